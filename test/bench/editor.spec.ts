@@ -27,14 +27,25 @@ test.beforeAll(() =>
 );
 test.afterAll(() => fs.rmSync(FLOOR));
 
-async function probe(workspace: string): Promise<{ longest: number; memory: number }> {
+type Probe = { longest: number; busiest: number; memory: number };
+
+async function probe(workspace: string): Promise<Probe> {
   fs.writeFileSync(path.join(workspace, 'probe.ask'), '');
   await expect.poll(() => fs.existsSync(path.join(workspace, 'probe.ask'))).toBe(false);
   return readJson(path.join(workspace, 'probe.answer'));
 }
 
-const reportBlock = async (during: string, workspace: string) =>
-  report(`Longest block of the host, ${during}`, (await probe(workspace)).longest, 100, { times: 1 });
+/** VS Code's own extensions block the host as they start, and that is not to be counted. */
+async function startWatching({ page }: Editor, workspace: string) {
+  await probe(workspace);
+  await page.waitForTimeout(3000);
+  await probe(workspace);
+}
+
+function reportBlock(during: string, ...probes: Probe[]) {
+  report(`Longest block of the host, ${during}`, Math.max(...probes.map(({ longest }) => longest)), 100, { times: 1 });
+  report('  Most processor time in one block', Math.max(...probes.map(({ busiest }) => busiest)), 100);
+}
 
 async function timeOpening(editor: Editor, stopwatch: Stopwatch, file: string) {
   await editor.command('View: Close All Editors');
@@ -43,28 +54,51 @@ async function timeOpening(editor: Editor, stopwatch: Stopwatch, file: string) {
   return stopwatch.open('Enter');
 }
 
+/** A file of its own for each round, so that nothing is opened from memory. No steps means the floor's file. */
+function writeOpening(workspace: string, steps: number, round: number) {
+  // The explorer unfolds a file's folder as it opens, so the floor's file has a folder too.
+  const file = `${steps}-${round}/${steps ? 'trajectory.json' : 'a.empty'}`;
+  return path.join(writeFiles({ [file]: steps ? trajectoryOf(steps, 2000, round) : '' }, workspace), file);
+}
+
+test("a window's first opening", async ({ editor, page }) => {
+  const stopwatch = await Stopwatch.attach(page);
+  const [floors, opens]: { first: number; whole: number }[][] = [[], []];
+  for (let round = 0; round < 7; round++) {
+    for (const steps of [0, 1000]) {
+      const workspace = editor.newFolder();
+      const file = writeOpening(workspace, steps, round);
+      await editor.open(workspace);
+      await page.waitForTimeout(1500);
+      (steps ? opens : floors).push(await timeOpening(editor, stopwatch, file));
+    }
+  }
+  const floor = median(floors.map(({ whole }) => whole));
+  report('First in a window, to first step, 1000 steps', median(opens.map(({ first }) => first)), floor, {
+    times: 1.3,
+  });
+  report('First in a window, to the whole screen', median(opens.map(({ whole }) => whole)), floor);
+});
+
 test('opening and stepping', async ({ editor, page }) => {
   const sizes = [100, 1000, 5000];
-  const rounds = Array.from({ length: 12 }, (_, round) => round);
-  // A file of its own for each round, so that nothing is opened from memory.
-  const fileOf = (steps: number, round: number) => `${steps}-${round}/trajectory.json`;
-  const workspace = writeFiles({ 'a.empty': '' }, editor.newFolder());
-  for (const steps of sizes)
-    for (const round of rounds) writeFiles({ [fileOf(steps, round)]: trajectoryOf(steps, 2000, round) }, workspace);
+  const workspace = editor.newFolder();
+  const rounds = Array.from({ length: 16 }, (_, round) =>
+    [0, ...sizes].map((steps) => writeOpening(workspace, steps, round)),
+  );
   const stopwatch = await Stopwatch.attach(page);
   await editor.open(workspace);
   report('VSIX', fs.statSync(path.join(ROOT, 'trajectory-review.vsix')).size / 1e6, 2, { times: 1, unit: 'MB' });
-  await probe(workspace);
+  await startWatching(editor, workspace);
 
   const times: { first: number; whole: number }[][] = [];
-  for (const round of rounds) {
-    times.push([]);
-    for (const file of ['a.empty', ...sizes.map((steps) => fileOf(steps, round))])
-      times[round].push(await timeOpening(editor, stopwatch, path.join(workspace, file)));
+  for (const files of rounds) {
+    const row = [];
+    for (const file of files) row.push(await timeOpening(editor, stopwatch, file));
+    times.push(row);
   }
   const [empty, ...opens] = [0, 1, 2, 3].map((column) => times.slice(1).map((row) => row[column]));
   const floor = median(empty.map(({ whole }) => whole));
-  report('First open in a window, 100 steps', times[0][1].first, times[0][0].first, { times: 1.3 });
   sizes.forEach((steps, index) => {
     report(`Open to first step painted, ${steps} steps`, median(opens[index].map(({ first }) => first)), floor, {
       times: 1.3,
@@ -85,7 +119,7 @@ test('opening and stepping', async ({ editor, page }) => {
   }
   report('Step key to paint, 95th percentile', percentile(keys, 0.95), FRAME_MS, { times: 2 });
   report('DOM nodes, 5000 steps', nodes, 5000, { times: 1, unit: 'nodes' });
-  await reportBlock('opening and stepping', workspace);
+  reportBlock('opening and stepping', await probe(workspace));
 });
 
 test('a queue of 445 trials', async ({ editor, page }) => {
@@ -129,20 +163,18 @@ test('a queue of 445 trials', async ({ editor, page }) => {
     unit: 'MB',
   });
   report("Memory of the window's scripts, likewise", late.page / 1e6, early.page / 1e6, { times: 1.2, unit: 'MB' });
-  report('Longest block of the host, scan, search and queue', Math.max(early.longest, late.longest), 100, { times: 1 });
+  reportBlock('scan, search and queue', early, late);
 });
 
 test('a job of 10,000 trials', async ({ editor }) => {
   const workspace = editor.newFolder();
   writeBenchJob(path.join(workspace, 'job'), 10_000);
   await editor.open(workspace);
-  await probe(workspace);
-  await editor.page.waitForTimeout(3000);
-  await probe(workspace);
+  await startWatching(editor, workspace);
   await editor.showTrials();
   await editor.openOverview();
   await expect(editor.view.getByText('Still scanning')).toBeHidden({ timeout: 120_000 });
-  await reportBlock('10,000 trials', workspace);
+  reportBlock('10,000 trials', await probe(workspace));
 });
 
 test('a workspace without runs', async ({ editor, page }) => {

@@ -2,18 +2,28 @@ const fs = require('node:fs');
 const path = require('node:path');
 const vscode = require('vscode');
 
-/** Answers a `probe.ask` in the workspace with the longest block since the last one, and the memory in use. */
+function now() {
+  const { user, system } = process.threadCpuUsage();
+  return { time: performance.now(), work: (user + system) / 1000 };
+}
+
+/**
+ * Answers a `probe.ask` in the workspace with the memory in use and, since the last one, the longest gap between two
+ * ticks and the most processor time in one gap. A gap also counts the time for which the machine ran something else.
+ */
 function watchHost(folder) {
-  let [last, longest] = [performance.now(), 0];
+  let [last, longest, busiest] = [now(), 0, 0];
   setInterval(() => {
-    longest = Math.max(longest, performance.now() - last);
-    last = performance.now();
+    const tick = now();
+    [longest, busiest] = [Math.max(longest, tick.time - last.time), Math.max(busiest, tick.work - last.work)];
+    last = tick;
   }, 5);
   setInterval(() => {
     if (!fs.existsSync(path.join(folder, 'probe.ask'))) return;
-    fs.writeFileSync(path.join(folder, 'probe.answer'), JSON.stringify({ longest, memory: process.memoryUsage.rss() }));
+    const answer = { longest, busiest, memory: process.memoryUsage.rss() };
+    fs.writeFileSync(path.join(folder, 'probe.answer'), JSON.stringify(answer));
     fs.rmSync(path.join(folder, 'probe.ask'));
-    [last, longest] = [performance.now(), 0];
+    [last, longest, busiest] = [now(), 0, 0];
   }, 200);
 }
 
