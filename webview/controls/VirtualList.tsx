@@ -29,6 +29,8 @@ interface Props {
   children: (index: number) => ComponentChildren;
 }
 
+const OVERSCAN_AFTER_MS = 50;
+
 const byIndex = (index: number): number => index;
 
 export function VirtualList({
@@ -46,7 +48,11 @@ export function VirtualList({
   const [, rerender] = useReducer((renders: number) => renders + 1, 0);
   // Rows out of view wait until the first ones are painted.
   const [isPainted, setPainted] = useState(false);
-  useEffect(() => setPainted(true), []);
+  useEffect(() => {
+    // Preact runs an effect early when its component renders again, as this one does before it is painted.
+    const timer = setTimeout(() => setPainted(true), OVERSCAN_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
   const options: VirtualizerOptions<HTMLDivElement, HTMLDivElement> = {
     count,
     overscan: isPainted ? overscan : 0,
