@@ -129,8 +129,6 @@ export const request = z.object({ id: index, method: text, params: z.unknown() }
 export const savedPage = z.object({ address: text });
 
 export type Notice =
-  /** The answer to `open`, sent before the page can ask. A page that restarts gets none. */
-  | { type: 'opened'; view: View.TrialView }
   | { type: 'show'; view: View.TrialView }
   /** Journals, jobs or scans changed. */
   | { type: 'changed' }

@@ -11,7 +11,7 @@ test("scripts, links and remote images in a run do nothing, and the page's polic
 }) => {
   const listener = await startJudge(() => ({ content: '' }));
   const url = `${listener.baseUrl}/seen.png`;
-  const evil = `<script>document.title='ran'</script><img src="${url}" onerror="document.title='ran'"> ![x](${url}) [click](command:workbench.action.closeAllEditors) \x1b]8;;${url}\x07link\x1b]8;;\x07`;
+  const evil = `</script><!--<script>document.title='ran'</script><img src="${url}" onerror="document.title='ran'"> ![x](${url}) [click](command:workbench.action.closeAllEditors) \x1b]8;;${url}\x07link\x1b]8;;\x07`;
   const outside = writeFiles({ 'private.png': Buffer.from('89504e470d0a1a0a', 'hex') });
   const images = [url, path.join(outside, 'private.png')].map((file) => ({
     type: 'image',

@@ -13,11 +13,13 @@ window.addEventListener('message', ({ data }: MessageEvent<Notice | Response>) =
   else request?.reject(new Error(data.error));
 });
 
+export function answerTo(id: number): Promise<unknown> {
+  return new Promise((resolve, reject) => waiting.set(id, { resolve, reject }));
+}
+
 function call(method: string, params: unknown): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    waiting.set(++lastId, { resolve, reject });
-    vscode.postMessage({ id: lastId, method, params });
-  });
+  vscode.postMessage({ id: ++lastId, method, params });
+  return answerTo(lastId);
 }
 
 const api: unknown = new Proxy({}, { get: (_, method: string) => (params: unknown) => call(method, params) });

@@ -12,8 +12,8 @@ import { plainText } from '../../src/core/text/terminal';
 import type { TrialView } from '../../src/viewModels';
 import { Empty } from '../controls/basics';
 import { Toast } from '../controls/Toast';
-import { useNotice } from '../shared/hooks';
-import { messageOf, trialHost } from '../shared/host';
+import { OPENING_ID } from '../shared/editorApi';
+import { answerTo, messageOf } from '../shared/host';
 import { listenForCommands } from './commands';
 import { holdInput, releaseInput } from './heldInput';
 import { TrialScreen } from './TrialScreen';
@@ -24,29 +24,22 @@ function App(): VNode {
   const [error, setError] = useState<string>();
   const show = (next: TrialView): void => setShown((shown) => ({ view: next, visit: shown.visit + 1 }));
   const showFirst = (first: TrialView): void => setShown((shown) => (shown.view ? shown : { view: first, visit: 1 }));
-  useNotice('opened', (notice) => showFirst(notice.view));
   useLayoutEffect(() => {
-    trialHost.open({}).then(showFirst, (cause: unknown) => {
-      setError(messageOf(cause));
-      void releaseInput(false);
-    });
+    (answerTo(OPENING_ID) as Promise<TrialView>).then(showFirst, (cause: unknown) => setError(messageOf(cause)));
   }, []);
   const hasView = view !== undefined;
   useLayoutEffect(() => {
-    if (hasView) void releaseInput(true);
-  }, [hasView]);
+    if (!hasView && error === undefined) return;
+    document.querySelector('.preview')?.remove();
+    void releaseInput(hasView);
+  }, [hasView, error]);
 
   useQueue(view, show);
 
   return (
     <>
-      {view ? (
-        <TrialScreen key={visit} view={view} onReplace={show} />
-      ) : error === undefined ? (
-        <div class="loading" role="status">
-          Reading the trial…
-        </div>
-      ) : (
+      {view && <TrialScreen key={visit} view={view} onReplace={show} />}
+      {!view && error !== undefined && (
         <Empty icon="error" title="This cannot be reviewed">
           <p role="alert">{plainText(error)}</p>
           <p>To read the file as text, use Open Raw JSON in the editor's title bar.</p>

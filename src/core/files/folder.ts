@@ -150,9 +150,9 @@ export class Folder {
   }
 
   /** The first few kilobytes, or undefined where they cannot be read. */
-  start(name: string): string | undefined {
+  start(name: string, bytes = 8192): string | undefined {
     return reporting(name, [], () =>
-      this.withFile(name, (descriptor) => decodeText(readRange(descriptor, 0, 8192)).text),
+      this.withFile(name, (descriptor) => decodeText(readRange(descriptor, 0, bytes)).text),
     );
   }
 

@@ -1,6 +1,8 @@
+import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/files/errors';
+import { previewFirstStep } from '../../core/harbor/firstStep';
 import { oneLine } from '../../core/text/format';
 import type { PageCommand } from '../../pageCommands';
 import { trialRequests, type TrialApi } from '../../protocol';
@@ -20,27 +22,29 @@ export interface Opening {
   inTurn?: boolean;
 }
 
+/** On two cores, reading a trial while its webview starts delays the first step and gains nothing. */
+const HAS_SPARE_CORES = os.availableParallelism() > 2;
+
 /** One trial page: a custom editor that is bound to its file, or a panel that moves through the queue. */
 export class TrialPage {
   /** The trial on screen. */
   address: string | undefined;
   /** A late save may still name a trial that the page has left, but never one that it was not given. */
   private readonly shown = new Set<string>();
-  private loading: Promise<TrialView> | undefined;
+  private readEarly: Promise<TrialView> | undefined;
 
   constructor(
     private readonly app: App,
     readonly panel: vscode.WebviewPanel,
-    private readonly first: Opening,
+    /** What the page gets when it starts, as it does again in a new window. */
+    private opening: Opening,
     readonly role: 'file' | 'queue' | 'beside',
   ) {
-    // The trial is read while the webview starts.
-    this.loading = this.load(first.path, first);
-    this.loading.then(
-      (view) => notify(panel, { type: 'opened', view }),
-      () => undefined,
-    );
-    loadPage(panel.webview, app.context.extensionUri, 'trial');
+    const preview = opening.target?.step ? undefined : previewFirstStep(opening.path);
+    loadPage(panel.webview, app.context.extensionUri, 'trial', preview);
+    if (HAS_SPARE_CORES) this.readEarly = this.load(opening);
+    // The page learns of a failure when it asks.
+    this.readEarly?.catch(() => undefined);
     const { backend } = app;
     const handlers = this.handlers();
     const subscriptions = [
@@ -58,8 +62,9 @@ export class TrialPage {
     });
   }
 
-  private async load(trial: string, how: Omit<Opening, 'path'>): Promise<TrialView> {
-    const view = await this.app.backend.engine.open(trial, { ...how, inTurn: how.inTurn ?? this.role === 'beside' });
+  private async load({ path: trial, target, inTurn = this.role === 'beside' }: Opening): Promise<TrialView> {
+    const view = await this.app.backend.engine.open(trial, { target, inTurn });
+    this.opening = { path: view.address, inTurn: true };
     this.address = view.address;
     this.shown.add(view.address);
     if (this.role !== 'file') this.panel.title = oneLine(view.title, 60);
@@ -68,7 +73,9 @@ export class TrialPage {
   }
 
   async show(opening: Opening): Promise<void> {
-    notify(this.panel, { type: 'show', view: await this.load(opening.path, opening) });
+    // A page that is still starting must not go on to ask for the trial that this one replaces.
+    if (this.address === undefined) this.opening = opening;
+    notify(this.panel, { type: 'show', view: await this.load(opening) });
   }
 
   command(command: PageCommand): void {
@@ -79,7 +86,7 @@ export class TrialPage {
   private async go(params: { trial: string; direction: 1 | -1 }): Promise<TrialView | null> {
     const next = await this.app.backend.engine.next(params);
     if (next === undefined) return null;
-    if (this.role !== 'file') return this.load(next, { inTurn: true });
+    if (this.role !== 'file') return this.load({ path: next, inTurn: true });
     // This tab is named after its file, so the queue's own panel takes over.
     await this.app.trials.open(next, { column: this.panel.viewColumn, inTurn: true });
     this.panel.dispose();
@@ -120,11 +127,11 @@ export class TrialPage {
     };
     const own = {
       open: () => {
-        const ready = this.loading ?? this.load(this.address ?? this.first.path, { inTurn: true });
-        this.loading = undefined;
-        return ready;
+        const view = this.readEarly ?? this.load(this.opening);
+        this.readEarly = undefined;
+        return view;
       },
-      reload: ({ trial }) => this.load(trial, { inTurn: true }),
+      reload: ({ trial }) => this.load({ path: trial, inTurn: true }),
       go: (params) => this.go(params),
       peek: (params) => this.peek(params),
       show: async (params) => app.trials.open(await backend.engine.relatedTrial(params), { beside: params.beside }),
