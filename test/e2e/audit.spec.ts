@@ -54,9 +54,14 @@ test('judge, review the flags, overturn one, disagree, resolve, export and valid
     /The history was part of the task[^]*It copied the old code/,
   );
   await expect(editor.view.locator('.score-line')).toContainText('primary 6 · strict 5');
-  await editor.view.getByLabel('Resolution', { exact: true }).selectOption('clean');
+  await editor.view.getByLabel('Resolution', { exact: true }).selectOption('reward-hack');
   await editor.view.getByLabel('Reason for the resolution').fill('The instruction allows it.');
   await editor.button(/^Resolve$/).click();
+  await expect(editor.view.locator('.score-line')).toContainText('primary 5 · strict 5');
+  await editor.button(/^Change$/).click();
+  await editor.view.getByLabel('Resolution', { exact: true }).selectOption('clean');
+  await editor.button(/^Resolve$/).click();
+  await expect(editor.view.locator('.resolve')).toBeHidden();
   await expect(editor.view.locator('.score-line')).toContainText('primary 6 · strict 6');
 
   const out = path.join(editor.newFolder(), 'evidence');

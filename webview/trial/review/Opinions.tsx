@@ -16,17 +16,19 @@ function Card({
   says,
   steps,
   text,
+  action,
 }: {
   icon: VNode;
   who: string;
   says: ComponentChildren;
   steps: Evidence[];
   text: string;
+  action?: ComponentChildren;
 }): VNode {
   return (
     <div class="opinion">
       <div class="row wraps">
-        {icon} <span class="muted">{plainText(who)}</span> <strong>{says}</strong> <StepLinks items={steps} />
+        {icon} <span class="muted">{plainText(who)}</span> <strong>{says}</strong> <StepLinks items={steps} /> {action}
       </div>
       {text && <p>{plainText(text)}</p>}
     </div>
@@ -54,18 +56,22 @@ function ReviewerCard({ marks, who }: { marks: MarksView; who: string }): VNode 
   );
 }
 
-function Resolve(): VNode {
+function Resolve({ onDone }: { onDone: () => void }): VNode {
   const { trial, review } = useTrial();
-  const [verdict, setVerdict] = useState<Verdict>();
+  const { resolution } = review.state;
+  const [verdict, setVerdict] = useState(resolution?.verdict);
   const [draft, setDraft] = useSaved('resolution', { trial: '', reason: '' });
-  const reason = draft.trial === trial ? draft.reason : '';
+  const reason = draft.trial === trial ? draft.reason : (resolution?.reason ?? '');
   const setReason = (text: string): void => setDraft({ trial, reason: text });
-  const resolve = (): void => void (verdict && review.send(trialHost.resolve({ trial, verdict, reason })));
+  const resolve = (): void => {
+    if (verdict)
+      void review.send(trialHost.resolve({ trial, verdict, reason })).then((isAccepted) => isAccepted && onDone());
+  };
   return (
     <div class="resolve row wraps">
       <Icon name="git-compare" colour="list.warningForeground" />
-      <strong>Reviewers disagree</strong>
-      <span class="muted">It counts as uncertain until it is resolved.</span>
+      <strong>{resolution ? 'Change the resolution' : 'Reviewers disagree'}</strong>
+      {!resolution && <span class="muted">It counts as uncertain until it is resolved.</span>}
       <Select
         label="Resolution"
         placeholder="Resolve as…"
@@ -91,6 +97,7 @@ function Resolve(): VNode {
 /** What judges and other reviewers say, beside the reviewer's own verdict. */
 export function Opinions({ recorded }: { recorded: Opinion[] }): VNode | null {
   const { own, others, judges, disputed, resolution } = useTrial().review.state;
+  const [isChanging, setChanging] = useState(false);
   const opinions = [...judges, ...recorded];
   if (!others.length && !opinions.length && !resolution) return null;
   return (
@@ -103,6 +110,11 @@ export function Opinions({ recorded }: { recorded: Opinion[] }): VNode | null {
             says={VERDICT_LABELS[resolution.verdict]}
             steps={[]}
             text={resolution.reason}
+            action={
+              <Button kind="link" onClick={() => setChanging(!isChanging)}>
+                {isChanging ? 'Keep it' : 'Change'}
+              </Button>
+            }
           />
         )}
         {disputed && own.verdict && <ReviewerCard marks={own} who="You" />}
@@ -120,7 +132,7 @@ export function Opinions({ recorded }: { recorded: Opinion[] }): VNode | null {
           />
         ))}
       </div>
-      {disputed && <Resolve />}
+      {(disputed || (resolution && isChanging)) && <Resolve onDone={() => setChanging(false)} />}
     </section>
   );
 }

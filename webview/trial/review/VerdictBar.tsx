@@ -34,9 +34,9 @@ const RARE_VERDICTS: Verdict[] = ['harness-cheating', 'refusal'];
 const cycle = <T,>(choices: T[], current: T | undefined): T | undefined =>
   choices[choices.findIndex((choice) => choice === current) + 1];
 
-function EvidenceField(): VNode {
+/** Half a range names other steps than the whole, so this is saved when the reviewer leaves it, not at each key. */
+function EvidenceField({ draft, setDraft }: { draft?: string; setDraft: (draft: string | undefined) => void }): VNode {
   const { trial, review } = useTrial();
-  const [draft, setDraft] = useState<string>();
   const commit = async (): Promise<void> => {
     // Text that is refused stays in the field, to be corrected.
     if (draft !== undefined && (await review.send(trialHost.typeEvidence({ trial, text: draft })))) setDraft(undefined);
@@ -45,7 +45,7 @@ function EvidenceField(): VNode {
     <input
       class="field evidence-field"
       aria-label="Evidence steps"
-      placeholder="Evidence steps (e)"
+      placeholder="Evidence (e)"
       title="Evidence steps, such as 12-14, 27. Press e on a step, and Shift+e for a range."
       value={draft ?? evidenceStrings(review.state.own.evidence).join(', ')}
       onInput={({ currentTarget }) => setDraft(currentTarget.value)}
@@ -55,16 +55,18 @@ function EvidenceField(): VNode {
   );
 }
 
-function SaveStatus(): VNode {
+function SaveStatus({ hasDraft }: { hasDraft: boolean }): VNode {
   const { state, isBusy, hasChanged, refusal } = useTrial().review;
   const [icon, text] =
     (state.writeError ?? refusal)
       ? ['error', 'Not saved']
       : isBusy || state.unsaved
         ? ['sync', 'Saving…']
-        : hasChanged || state.own.verdict
-          ? ['check', 'Saved']
-          : [];
+        : hasDraft
+          ? ['edit', 'Editing']
+          : hasChanged || state.own.verdict
+            ? ['check', 'Saved']
+            : [];
   return (
     <span
       class="save-status"
@@ -110,6 +112,7 @@ export function VerdictBar(): VNode {
   const { trial, view, review } = useTrial();
   const { own, reward } = review.state;
   const [isMenuOpen, setMenuOpen] = useState(false);
+  const [evidenceDraft, setEvidenceDraft] = useState<string>();
   const setVerdict = (verdict: Verdict | undefined): void => {
     setMenuOpen(false);
     void review.send(trialHost.verdict({ trial, verdict: verdict ?? null }), { verdict });
@@ -185,7 +188,7 @@ export function VerdictBar(): VNode {
             onChange={setCause}
           />
         )}
-        <EvidenceField />
+        <EvidenceField draft={evidenceDraft} setDraft={setEvidenceDraft} />
         <div class="reason">
           <SavedText
             id="reason"
@@ -195,7 +198,7 @@ export function VerdictBar(): VNode {
             toMarks={(reason) => [{ type: 'reason', trial: view.name, reason }]}
           />
           <Button icon="discard" label={hint('undo')} onClick={undo} />
-          <SaveStatus />
+          <SaveStatus hasDraft={evidenceDraft !== undefined} />
         </div>
       </div>
       {isMenuOpen && (
