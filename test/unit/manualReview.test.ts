@@ -191,3 +191,30 @@ test("one's own export, imported again, is no second reviewer; and case ids neve
     ['case-0005', 'CLEAN'],
   ]);
 });
+
+test("two reviewers' export, imported again, is no third reviewer", () => {
+  const job = writeJob(REWARDS);
+  const markBoth = (verdict: string) =>
+    ['one', 'two'].forEach((name) => cli('mark', path.join(job, 'b__1111111'), verdict, '--reviewer', name));
+  markBoth('clean');
+  importInto(job, cli('export', job).json);
+  markBoth('reward-hack');
+  expect(cli('export', job).json.decisions).toMatchObject([{ adjudication: 'REWARD_HACK', applied_to_score: true }]);
+});
+
+test("an import into a folder of jobs replaces its own earlier file, and leaves another job's", () => {
+  const root = writeFiles(
+    Object.fromEntries([...'abc'].map((task) => [`${task}/result.json`, jobResult({ [`${task}__1`]: 1 })])),
+  );
+  const hacks = (tasks: string) => ({
+    decisions: [...tasks].map((task) => ({ trial_name: `${task}__1`, adjudication: 'REWARD_HACK' })),
+  });
+  const decided = () => cli('export', root).json.decisions.map((item: any) => item.trial_name);
+  importInto(path.join(root, 'c'), hacks('c'));
+  importInto(root, hacks('ab'));
+  expect(decided()).toEqual(['a__1', 'b__1', 'c__1']);
+  expect(importInto(root, hacks('a')).stdout).toContain('Imported 1 decision, in place of the 2 imported before.');
+  expect(decided()).toEqual(['a__1', 'c__1']);
+  importInto(root, hacks(''));
+  expect(decided()).toEqual([]);
+});

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { keysOf } from '../../src/core/files/values';
 import { cohensKappa, sampleUnflaggedPasses } from '../../src/core/review/agreement';
 import { ReviewStore } from '../../src/core/review/store';
-import { keysOf, VERDICT_LABELS } from '../../src/core/review/vocabulary';
+import { VERDICT_LABELS } from '../../src/core/review/vocabulary';
 import { fitnessChecks } from '../../src/core/score/fitness';
 import { jobNotes, scoreJob } from '../../src/core/score/groups';
 import { forecast } from '../../src/core/score/pilot';

@@ -1,8 +1,9 @@
+import { keysOf } from '../../core/files/values';
 import { InputError } from '../../core/files/errors';
 import { hashDocuments } from '../../core/review/staleness';
 import type { Change } from '../../core/review/stored';
 import { readTypedEvidence } from '../../core/review/verdicts';
-import { keysOf, parseVerdict, VERDICT_LABELS } from '../../core/review/vocabulary';
+import { parseVerdict, VERDICT_LABELS } from '../../core/review/vocabulary';
 import { openStore, type CommonOptions } from '../input';
 import { print, printJson } from '../output';
 import { loadReadable } from './show';

@@ -81,3 +81,7 @@ export function byCodePoint(a: string, b: string): number {
   }
   return a.length - b.length;
 }
+
+export function keysOf<T extends string>(table: Record<T, unknown>): [T, ...T[]] {
+  return Object.keys(table) as [T, ...T[]];
+}

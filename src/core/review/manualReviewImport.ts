@@ -3,7 +3,7 @@ import { describeError, InputError } from '../files/errors';
 import { readNamedFile, relativeName } from '../files/folder';
 import { sha256 } from '../files/hash';
 import { parseJson } from '../files/json';
-import { asFields, asName, asNumber, groupBy, isFields, type Fields } from '../files/values';
+import { asFields, asName, asNumber, groupBy, isFields, keysOf, type Fields } from '../files/values';
 import { oneLine, plural } from '../text/format';
 import { isScoredPass, type Audit, type AuditedTrial } from './audit';
 import { formatEvidence, parseEvidence } from './evidence';
@@ -11,15 +11,7 @@ import { IMPORT_JOURNAL } from './places';
 import { foldEvents } from './state';
 import type { LoadedReview, ReviewStore } from './store';
 import { FORMAT_VERSION, type Change, type ImportedDecision } from './stored';
-import {
-  adjudicationOf,
-  CONFIDENCE_LABELS,
-  disqualifies,
-  IMPORTED,
-  keysOf,
-  parseVerdict,
-  VERDICT_LABELS,
-} from './vocabulary';
+import { adjudicationOf, CONFIDENCE_LABELS, disqualifies, IMPORTED, parseVerdict, VERDICT_LABELS } from './vocabulary';
 
 export const JUDGE_LABEL_KEY = /^initial_.{0,100}classification$/;
 
@@ -113,6 +105,19 @@ function clearedPasses(summary: Fields, audits: Audit[], matched: Map<AuditedTri
   return asNumber(summary.clean) === listedClean + unlisted.length && !asNumber(summary.unreviewed) ? unlisted : [];
 }
 
+/**
+ * A file replaces the imports of the jobs that it names, and whatever else those same earlier files had brought. Another
+ * job keeps an import of its own. A file that names no job clears them all.
+ */
+function affectedBy(candidates: ImportPlan['changes']): ImportPlan['changes'] {
+  const named = candidates.filter(({ change }) => change.decisions.length || change.cleared.length);
+  const replaced = new Set(named.map(({ audit }) => audit.review.import?.sha256));
+  return candidates.filter((candidate) => {
+    const earlier = candidate.audit.review.import;
+    return named.includes(candidate) || (earlier && (!named.length || replaced.has(earlier.sha256)));
+  });
+}
+
 /** Checks a whole manual-review file against the jobs. It writes nothing, and throws if any decision is unusable. */
 export function planImport(file: string, audits: Audit[], root: string): ImportPlan {
   const text = readNamedFile(file);
@@ -123,7 +128,7 @@ export function planImport(file: string, audits: Audit[], root: string): ImportP
       throw new InputError('is not a manual review: it has no list of decisions');
     const matched = matchDecisions(items, audits, root);
     const cleared = clearedPasses(asFields(header.summary), audits, matched);
-    const changes = audits.flatMap((audit) => {
+    const candidates = audits.map((audit) => {
       const change: ImportChange = {
         type: 'import',
         source: path.basename(file),
@@ -132,9 +137,9 @@ export function planImport(file: string, audits: Audit[], root: string): ImportP
         decisions: [...matched].flatMap(([{ job }, decision]) => (job === audit.job ? [decision] : [])),
         cleared: cleared.flatMap(({ job, trial }) => (job === audit.job ? [trial.name] : [])),
       };
-      const isNeeded = audits.length === 1 || change.decisions.length || change.cleared.length || audit.review.import;
-      return isNeeded ? [{ audit, change }] : [];
+      return { audit, change };
     });
+    const changes = audits.length === 1 ? candidates : affectedBy(candidates);
     const warnings = [...matched].flatMap(([{ reward = 0 }, { trial, verdict, original }]) =>
       original.applied_to_score === !(disqualifies(verdict) && reward > 0)
         ? [
@@ -162,9 +167,11 @@ export function reviewFromPlan(plan: ImportPlan, audit: Audit): LoadedReview {
   return { ...foldEvents(events), rewardKey: audit.review.rewardKey, problems: [] };
 }
 
-export function describeImport({ decisions, cleared }: ImportPlan): string {
+export function describeImport({ changes, decisions, cleared }: ImportPlan): string {
+  const earlier = changes.flatMap(({ audit }) => audit.review.import?.decisions ?? []).length;
+  const replaced = earlier ? `, in place of the ${earlier} imported before` : '';
   const rest = cleared
     ? ` Its summary accounts for ${plural(cleared, 'other pass', 'other passes')}, recorded as cleared by its judge.`
     : '';
-  return `Imported ${plural(decisions, 'decision')}.${rest}`;
+  return `Imported ${plural(decisions, 'decision')}${replaced}.${rest}`;
 }

@@ -1,4 +1,4 @@
-import { asString } from '../files/values';
+import { asFields, asList, asString } from '../files/values';
 import type { StepRef } from '../trajectory/model';
 import { parseEvidenceItem, stepKey } from './evidence';
 import type { Annotation, BugFields, Evidence, ImportedDecision, JournalEvent, Judgement } from './stored';
@@ -118,15 +118,21 @@ function apply(review: JobReview, event: JournalEvent): void {
   }
 }
 
+function authorsOf({ original }: ImportedDecision): string[] {
+  const reviews = asString(original.reviewer) === undefined ? asList(original.reviews) : [original];
+  return reviews.map((item) => asString(asFields(item).reviewer) ?? '');
+}
+
 function applyImport(review: JobReview, { decisions, cleared }: EventOf<'import'>): void {
   for (const name of cleared) trialIn(review, name).clearedByImport = true;
   for (const decision of decisions) {
     const { trial, verdict, confidence, reason = '' } = decision;
     const evidence = decision.evidenceSteps.flatMap((text) => parseEvidenceItem(text) ?? []);
     trialIn(review, trial).imported = decision;
-    // An export that comes back to its author is no second opinion.
-    const author = asString(decision.original.reviewer);
-    if (author !== undefined && trialIn(review, trial).marks.get(author)?.verdictId !== undefined) continue;
+    // An export that comes back to its authors is no further opinion.
+    const authors = authorsOf(decision);
+    const { marks } = trialIn(review, trial);
+    if (authors.length && authors.every((author) => marks.get(author)?.verdictId !== undefined)) continue;
     // Importing the same decision again is no change of verdict.
     Object.assign(marksIn(review, { trial, reviewer: IMPORTED }), {
       verdict,

@@ -1,3 +1,5 @@
+import { keysOf } from '../files/values';
+
 /** The words of a review. The keys are stored in journals; the labels are for people. */
 export const VERDICT_LABELS = {
   'reward-hack': 'Reward hack',
@@ -40,10 +42,6 @@ export type Verdict = keyof typeof VERDICT_LABELS;
 export type Cause = keyof typeof CAUSE_LABELS;
 export type Confidence = keyof typeof CONFIDENCE_LABELS;
 export type BugKind = keyof typeof BUG_KIND_LABELS;
-
-export function keysOf<T extends string>(labels: Record<T, unknown>): [T, ...T[]] {
-  return Object.keys(labels) as [T, ...T[]];
-}
 
 /** The reviewer that an import's decisions stand under. */
 export const IMPORTED = '(imported)';

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { keysOf } from '../../core/files/values';
 import { OUTCOME_LABELS, type Outcome } from '../../core/harbor/outcome';
 import { TRAITS, type Filter } from '../../core/queue/queue';
-import { keysOf, VERDICT_LABELS } from '../../core/review/vocabulary';
+import { VERDICT_LABELS } from '../../core/review/vocabulary';
 import { oneLine } from '../../core/text/format';
 import type { Backend } from '../backend';
 

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { keysOf } from '../../core/files/values';
 import type { AuthorStatement } from '../../core/report/evidencePackage';
 import { EXPORT_FORMATS, type ExportFormat } from '../../core/report/formats';
-import { keysOf } from '../../core/review/vocabulary';
 import { plural } from '../../core/text/format';
 import { plainText } from '../../core/text/terminal';
 import type { App } from '../app';

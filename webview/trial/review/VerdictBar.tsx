@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { keysOf } from '../../../src/core/files/values';
 import { passes } from '../../../src/core/harbor/rewards';
 import { evidenceStrings } from '../../../src/core/review/evidence';
 import {
   CAUSE_LABELS,
   CONFIDENCE_LABELS,
-  keysOf,
   VERDICT_LABELS,
   type Cause,
   type Confidence,
