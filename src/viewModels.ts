@@ -94,9 +94,13 @@ export interface FindHit {
   count: number;
 }
 
+/** For each file of a trial, a value that changes whenever the file does. */
+export type Stamps = Record<string, string>;
+
 export interface TrialView {
   /** Names this trial in every request. */
   address: string;
+  stamps: Stamps;
   jobFolder: string;
   name: string;
   title: string;

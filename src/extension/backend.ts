@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { BirpcReturn } from 'birpc';
 import * as vscode from 'vscode';
+import { InputError } from '../core/files/errors';
 import { asFields, asList, asName } from '../core/files/values';
 import type { ColourSpan, SearchUpdate } from '../viewModels';
 import type { Engine } from './engine/api';
@@ -96,8 +97,10 @@ export class Backend {
     return this.highlighter.remote.highlight(text, language, (this.theme ??= currentTheme()));
   }
 
-  /** Writes what is still being typed. */
+  /** Writes what is still being typed, and throws if anything stays unsaved. */
   async save(): Promise<void> {
-    if (this.engineWorker.isRunning) await this.engine.saveAll();
+    const error = this.engineWorker.isRunning ? await this.engine.saveAll() : undefined;
+    if (error)
+      throw new InputError(`Some of your marks are not saved, and are kept only until this window closes. ${error}`);
   }
 }

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { writeBenchJob } from '../bench/data';
 import { expect, test } from '../support/editorTest';
@@ -169,4 +170,33 @@ test('keys that outrun the queue reach their trials in order', async ({ editor }
     .toMatchObject(
       passes.map((name: string, index: number) => ({ trial_name: name, adjudication: verdicts[index][1] })),
     );
+});
+
+test('a move in the queue leaves a selection behind, and a trial that only a journal names opens', async ({
+  editor,
+}) => {
+  const names = ['a__AAAAAAA', 'b__BBBBBBB', 'c__CCCCCCC', 'd__DDDDDDD'];
+  const job = writeFiles(Object.fromEntries(names.map((name) => [`${name}/result.json`, result(name, 1)])));
+  cli('mark', path.join(job, names[3]), 'uncertain', '--reviewer', 'first');
+  fs.rmSync(path.join(job, names[3]), { recursive: true });
+  await editor.open(job);
+  await editor.showTrials();
+  await editor.openTrial(names[0]);
+  await editor.row(names[2]).click({ modifiers: ['Control'] });
+  await editor.button(/^Next Trial/i).click();
+  await expect(editor.row(names[1])).toHaveAttribute('aria-selected', 'true');
+  await editor.command('Mark as Reward Hack');
+  await editor.saved();
+  expect(cli('export', job).json.decisions.map((item: any) => item.trial_name)).toEqual([names[1], names[3]]);
+  await editor.openTrial(names[3]);
+  await expect(editor.button('Uncertain')).toHaveAttribute('aria-pressed', 'true');
+});
+
+test('a job that is reached through a link opens at its overview', async ({ editor }) => {
+  const link = path.join(editor.newFolder(), 'linked');
+  fs.symlinkSync(writeJob({ a__AAAAAAA: 1 }), link, 'junction');
+  await editor.open(editor.newFolder());
+  await editor.command('Open Trial or Job');
+  await editor.answer(link);
+  await expect(editor.view.locator('.score-card').first()).toContainText('100.00%');
 });

@@ -30,6 +30,10 @@ test('open, step, cite, mark, type a reason, reload and export', async ({ editor
   await page.keyboard.type('jkhuc ]z? it ran the solution');
   await editor.saved();
   await editor.expectStep(7);
+  await editor.view.getByLabel('Evidence steps').fill('5 - 7');
+  await expect(editor.view.locator('.save-status')).toHaveText('Editing');
+  await editor.keys('Enter');
+  await editor.saved();
 
   await editor.reload();
   await editor.expectTrial(HACK);

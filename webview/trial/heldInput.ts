@@ -49,13 +49,17 @@ function playKey(original: KeyboardEvent): void {
   else if (key.length === 1) document.execCommand('insertText', false, key);
 }
 
+/** Control with Alt is AltGr, which many layouts need for a bracket. */
+export function isPlainKey({ key, altKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return !metaKey && (!ctrlKey || altKey) && /^(?:.|Enter|Escape|Backspace)$/.test(key);
+}
+
 /** Listens before all else, and takes plain keys out of the page while they have to wait. */
 export function holdKey(event: KeyboardEvent): void {
-  const { key, altKey, ctrlKey, metaKey } = event;
-  const isPlain = !metaKey && (!ctrlKey || altKey) && /^(?:.|Enter|Escape|Backspace)$/.test(key);
+  const { key } = event;
   const pressesButton =
     (key === 'Enter' || key === ' ') && event.target instanceof HTMLButtonElement && !waiting.length;
-  if (!mustWait() || !isPlain || pressesButton || event.isComposing) return;
+  if (!mustWait() || !isPlainKey(event) || pressesButton || event.isComposing) return;
   event.preventDefault();
   event.stopPropagation();
   if (!event.repeat) waiting.push(() => playKey(event));

@@ -4,6 +4,7 @@
  */
 import type { StepPreview } from '../../src/core/harbor/firstStep';
 import { editorApi, OPENING_ID } from '../shared/editorApi';
+import { isPlainKey } from './heldInput';
 
 function box(className: string, ...children: (Node | string)[]): HTMLElement {
   const element = Object.assign(document.createElement('div'), { className });
@@ -28,7 +29,7 @@ function onMessage({ data }: MessageEvent<unknown>): void {
 }
 
 function onKey(event: KeyboardEvent): void {
-  if (step && !event.ctrlKey && !event.metaKey) missed.push(new KeyboardEvent('keydown', event));
+  if (isPlainKey(event)) missed.push(new KeyboardEvent('keydown', event));
 }
 
 function handOver(): void {

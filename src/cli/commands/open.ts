@@ -93,7 +93,8 @@ async function serve({ command, env }: CodeServer, view: View): Promise<void> {
 export async function open(target: string | undefined): Promise<void> {
   const view = viewOf(target);
   const desktop = which.sync('code', { nothrow: true });
-  if (desktop) {
+  // In a remote window's terminal `code` is a stand-in, which cannot load an extension from a folder.
+  if (desktop && path.basename(path.dirname(desktop)) !== 'remote-cli') {
     const flags = ['--new-window', `--extensionDevelopmentPath=${copyExtension(path.join(CACHE, 'desktop'), view)}`];
     if (spawn.sync(desktop, [...flags, view.folder], { stdio: 'inherit' }).status === 0) return;
   }

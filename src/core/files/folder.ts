@@ -29,6 +29,14 @@ export function statOf(file: string): fs.Stats | undefined {
   }
 }
 
+export function realPathOf(file: string): string | undefined {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Changes whenever the file does. */
 export function stampOf(file: string): string {
   const stat = statOf(file);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describeError, type Problem } from '../files/errors';
-import { statOf } from '../files/folder';
+import { realPathOf, statOf } from '../files/folder';
 import { assembleJob } from './job';
 import type { Job, TrialSummary } from './model';
 import { loneTrial, readTrialFolder } from './trialResult';
@@ -77,21 +77,13 @@ export function* scanFolder(
   return { job, below };
 }
 
-function realFolder(directory: string): string | undefined {
-  try {
-    return fs.realpathSync.native(directory);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Finds jobs by content at any depth. Links to folders are followed, and each folder is read once. */
 export function* discoverJobs(roots: string[], problems: Problem[], readTrial?: TrialReader): Work<Job[]> {
   const jobs: Job[] = [];
   const visited = new Set<string>();
   const pending = roots.toReversed();
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    const directory = realFolder(next);
+    const directory = realPathOf(next);
     if (directory === undefined || visited.has(directory)) continue;
     visited.add(directory);
     const { job, below } = yield* scanFolder(directory, problems, readTrial);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InputError, type Problem } from '../files/errors';
-import { Folder, relativeName, statOf } from '../files/folder';
+import { Folder, realPathOf, relativeName, statOf } from '../files/folder';
 import { discoverJobs, finish, scanFolder, TRIAL_SUBFOLDERS } from './discover';
 import { applyJobEntry, assembleJob, trialWithoutFiles } from './job';
 import { readJobResult } from './jobResult';
@@ -17,11 +17,7 @@ export interface LocatedTrial {
 /** Resolves links in the parent only: the job is the folder that the trial is listed in. */
 function canonical(target: string): string {
   const absolute = path.resolve(target);
-  try {
-    return path.join(fs.realpathSync.native(path.dirname(absolute)), path.basename(absolute));
-  } catch {
-    return absolute;
-  }
+  return path.join(realPathOf(path.dirname(absolute)) ?? path.dirname(absolute), path.basename(absolute));
 }
 
 /** The outermost trial whose own folders hold `target`, so that a result planted further in counts for nothing. */

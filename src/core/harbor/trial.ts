@@ -68,13 +68,15 @@ function strayTrajectories(folder: Folder, main: string | undefined): EntryFile[
   return [...siblings, ...(differs ? [copy] : [])].map((file) => ({ file, role: 'other', title: file }));
 }
 
-export function loadTrial({ trial: summary, file }: LocatedTrial): Trial {
+/** `namedFiles` are shown too, like the one file that the trial was located by. */
+export function loadTrial({ trial: summary, file: asked }: LocatedTrial, namedFiles: string[] = []): Trial {
   const folder = folderOf(summary);
   const problems = [...summary.problems];
   const entries = trajectoryEntries(summary);
   if (folder && summary.files === 'folder') entries.push(...strayTrajectories(folder, entries[0]?.file));
-  if (file && /\.jsonl?$/i.test(file) && !OWN_RECORDS.test(file) && !entries.some((entry) => entry.file === file)) {
-    entries.push({ file, role: 'other' });
+  for (const file of [...namedFiles, asked ?? '']) {
+    if (/\.jsonl?$/i.test(file) && !OWN_RECORDS.test(file) && !entries.some((entry) => entry.file === file))
+      entries.push({ file, role: 'other' });
   }
   const trajectory = assembleTrajectory(folder ?? new Folder(summary.jobFolder), entries, problems);
   return { summary, folder, trajectory, problems };

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { realPathOf } from '../../core/files/folder';
 import { asFields } from '../../core/files/values';
 import { copySample } from '../../core/harbor/sample';
 import type { App } from '../app';
@@ -10,7 +11,8 @@ export async function openTrial({ backend, trials, tree, jobs }: App, subject: u
   if (!target) return;
   if (await backend.engine.isTrial(target)) return trials.open(target);
   await tree.addFolder(target);
-  if ((await backend.engine.jobFolders()).includes(target)) jobs.open(target);
+  const job = realPathOf(target) ?? target;
+  if ((await backend.engine.jobFolders()).includes(job)) jobs.open(job);
 }
 
 export async function openSample({ backend, trials, tree, context }: App): Promise<void> {

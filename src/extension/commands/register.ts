@@ -27,8 +27,8 @@ function selectedTrials(subject: unknown, selection: unknown): string[] {
   return nodes.flatMap((node) => (isNode(node) ? (node.address ?? []) : []));
 }
 
-async function undoLast({ backend }: App): Promise<void> {
-  const undone = await backend.engine.undoLast();
+async function undoLast({ backend }: App, batch?: string): Promise<void> {
+  const undone = await backend.engine.undoLast(batch);
   vscode.window.setStatusBarMessage(undone ? `Undid ${undone}` : 'Nothing to undo', 4000);
 }
 
@@ -52,14 +52,14 @@ function handlersOf(app: App): Record<string, Handler> {
     (command: PageCommand, verdict: Verdict): Handler =>
     async (subject, selection) => {
       // A key binding in the Trials view passes "selection".
-      const inView = subject === 'selection' || (!subject && tree.view.selection.length > 1);
+      const inView = subject === 'selection' || (!subject && tree.view.visible && tree.view.selection.length > 1);
       const addresses = selectedTrials(subject, inView ? await tree.selection() : selection);
       if (!addresses.length) return subject === 'selection' ? inform('Select a trial first.') : inPage(command);
-      await backend.engine.markMany(addresses, verdict);
+      const batch = await backend.engine.markMany(addresses, verdict);
       return void inform(
         `${plural(addresses.length, 'trial')} marked: ${VERDICT_LABELS[verdict].toLowerCase()}.`,
         'Undo',
-      ).then((choice) => choice && undoLast(app));
+      ).then((choice) => choice && undoLast(app, batch));
     };
   return {
     ...Object.fromEntries(Object.keys(PAGE_COMMANDS).map((command) => [command, () => inPage(command as PageCommand)])),
@@ -67,7 +67,8 @@ function handlersOf(app: App): Record<string, Handler> {
     markUncertain: mark('markUncertain', 'uncertain'),
     markClean: mark('markClean', 'clean'),
     undo: (subject) => (trials.active && subject !== 'selection' ? inPage('undo') : undoLast(app)),
-    openTrial: (subject) => openTrial(app, subject),
+    openTrial: (subject) =>
+      isNode(subject) && subject.address ? trials.open(subject.address) : openTrial(app, subject),
     openSample: () => openSample(app),
     openRawJson: async (subject) => {
       const address = trials.current?.address;

@@ -80,7 +80,7 @@ function watch(session: Session): void {
     const before = outdated;
     outdated = session.trials
       .all()
-      .filter((open) => open.isOutdated)
+      .filter((open) => open.isOutdated())
       .map(({ trial }) => trial.summary.address)
       .join();
     if (jobsChanged) void session.scans.catchUp();

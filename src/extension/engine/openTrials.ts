@@ -6,16 +6,22 @@ import { loadTrial, trajectoryEntries, type Trial } from '../../core/harbor/tria
 import { hashDocuments, judgedFiles } from '../../core/review/staleness';
 import type { Verifier } from '../../core/verifier/model';
 import { readVerifiers } from '../../core/verifier/read';
+import type { Stamps } from '../../viewModels';
 
 /** A trial in memory. Pages address its steps by index, so it stays as it was read until they ask for it anew. */
 export class OpenTrial {
   readonly trial: Trial;
-  private readonly stamps: Map<string, string>;
+  readonly stamps: Stamps;
   private readonly memos = new Map<string, unknown>();
 
-  constructor(readonly located: LocatedTrial) {
-    this.trial = loadTrial(located);
-    this.stamps = new Map([...judgedFiles(this.trial), 'result.json'].map((file) => [file, this.stamp(file)]));
+  constructor(
+    readonly located: LocatedTrial,
+    namedFiles: string[],
+  ) {
+    this.trial = loadTrial(located, namedFiles);
+    this.stamps = Object.fromEntries(
+      [...judgedFiles(this.trial), 'result.json'].map((file) => [file, this.stamp(file)]),
+    );
   }
 
   private stamp(file: string): string {
@@ -25,16 +31,17 @@ export class OpenTrial {
       : '';
   }
 
-  get isOutdated(): boolean {
-    const hasNewFile = trajectoryEntries(this.trial.summary).some(({ file }) => !this.stamps.has(file));
-    return hasNewFile || [...this.stamps].some(([file, stamp]) => this.stamp(file) !== stamp);
+  /** `seen` is the reading that a page shows. Since then, the trial may have been read again for another page. */
+  isOutdated(seen = this.stamps): boolean {
+    const hasNewFile = trajectoryEntries(this.trial.summary).some(({ file }) => !Object.hasOwn(seen, file));
+    return hasNewFile || Object.entries(seen).some(([file, stamp]) => this.stamp(file) !== stamp);
   }
 
   /** A file that changed after it was read is not what the reviewer judged, so their verdict is stale at once. */
-  judgedDocuments(): Record<string, string> {
-    const hashes = Object.entries(hashDocuments(this.trial)).filter(([file]) => this.stamps.has(file));
+  judgedDocuments(seen = this.stamps): Record<string, string> {
+    const hashes = Object.entries(hashDocuments(this.trial)).filter(([file]) => Object.hasOwn(seen, file));
     return Object.fromEntries(
-      hashes.map(([file, hash]) => [file, this.stamps.get(file) === this.stamp(file) ? hash : 'changed while open']),
+      hashes.map(([file, hash]) => [file, seen[file] === this.stamp(file) ? hash : 'changed while open']),
     );
   }
 
@@ -57,8 +64,18 @@ const KEPT = 4;
 
 export class OpenTrials {
   private readonly recent = new Map<string, OpenTrial>();
+  /** The files that were opened by name in each trial. A page may show their steps, so every reading has them. */
+  private readonly namedFiles = new Map<string, string[]>();
 
   constructor(private readonly known: (address: string) => LocatedTrial | undefined) {}
+
+  private read(located: LocatedTrial): OpenTrial {
+    const named = this.namedFiles.get(located.trial.address) ?? [];
+    const open = new OpenTrial(located, named);
+    const isRead = open.trial.trajectory.documents.some(({ file, role }) => role === 'other' && file === located.file);
+    if (located.file && isRead) this.namedFiles.set(located.trial.address, [...new Set([...named, located.file])]);
+    return open;
+  }
 
   private keep(open: OpenTrial): OpenTrial {
     const { address } = open.trial.summary;
@@ -70,14 +87,14 @@ export class OpenTrials {
 
   /** The trial as the page last saw it. */
   get(address: string): OpenTrial {
-    return this.keep(this.recent.get(address) ?? new OpenTrial(this.known(address) ?? locateTrial(address)));
+    return this.keep(this.recent.get(address) ?? this.read(this.known(address) ?? locateTrial(address)));
   }
 
   /** The trial as it is on disk now. */
   open(target: string): OpenTrial {
     const ready = this.recent.get(target);
-    if (ready && !ready.isOutdated) return this.keep(ready);
-    const open = new OpenTrial((ready ? undefined : this.known(target)) ?? locateTrial(target));
+    if (ready && !ready.isOutdated()) return this.keep(ready);
+    const open = this.read((ready ? undefined : this.known(target)) ?? locateTrial(target));
     const { summary, trajectory, problems } = open.trial;
     if (summary.files === 'lone' && !trajectory.documents.length)
       throw new InputError(`${target}: ${problems[0]?.message ?? 'is unreadable'}`);

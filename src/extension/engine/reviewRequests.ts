@@ -6,65 +6,67 @@ import type { Change, JournalEvent, Mark } from '../../core/review/stored';
 import { readTypedEvidence, resolution } from '../../core/review/verdicts';
 import type { Verdict } from '../../core/review/vocabulary';
 import { plural } from '../../core/text/format';
-import type { ReviewView, ScanView } from '../../viewModels';
+import type { ReviewView, ScanView, Stamps } from '../../viewModels';
 import type { OpenTrial } from './openTrials';
 import { reviewView } from './reviewView';
 import type { Session } from './session';
 
 interface OfTrial {
   trial: string;
+  /** The reading of the trial that the page was given. */
+  seen?: Stamps;
 }
 
-export function review(session: Session, { trial }: OfTrial): ReviewView {
-  return reviewView(session, session.trials.get(trial));
+export function review(session: Session, { trial, seen }: OfTrial): ReviewView {
+  return reviewView(session, session.trials.get(trial), seen);
 }
 
-function save(session: Session, address: string, changesFor: (open: OpenTrial) => Change[]): ReviewView {
-  const open = session.trials.get(address);
+function save(session: Session, { trial, seen }: OfTrial, changesFor: (open: OpenTrial) => Change[]): ReviewView {
+  const open = session.trials.get(trial);
   const { summary } = open.trial;
   const changes = changesFor(open);
   // Before the write, which may move the trial in the order of priority.
   session.queue(session.library.jobOf(summary)).visit(summary.address);
   session.writer.write(summary.jobFolder, changes);
-  return reviewView(session, open);
+  return reviewView(session, open, seen);
 }
 
 export function mark(
   session: Session,
-  { trial, marks, typing }: OfTrial & { marks: Mark[]; typing?: string },
+  { marks, typing, ...params }: OfTrial & { marks: Mark[]; typing?: string },
 ): ReviewView {
-  const { summary } = session.trials.get(trial).trial;
+  const { summary } = session.trials.get(params.trial).trial;
   // Only a bug reaches past the trial on screen, and only to trials of its job.
   const isAllowed = (item: Mark): boolean =>
     !('trial' in item) ||
     item.trial === summary.name ||
     (item.type === 'bug-link' && session.library.jobOf(summary).trials.some(({ name }) => name === item.trial));
   if (!marks.every(isAllowed)) throw new InputError('A mark names another trial than the one on screen');
-  if (typing === undefined) return save(session, trial, () => marks);
+  if (typing === undefined) return save(session, params, () => marks);
   session.writer.type(summary.jobFolder, marks, typing);
-  return review(session, { trial });
+  return review(session, params);
 }
 
-const verdictChange = (open: OpenTrial, verdict: Verdict | null): Change => ({
+const verdictChange = (open: OpenTrial, verdict: Verdict | null, seen?: Stamps): Change => ({
   type: 'verdict',
   trial: open.trial.summary.name,
   verdict,
-  documents: open.judgedDocuments(),
+  documents: open.judgedDocuments(seen),
 });
 
 export function verdict(session: Session, params: OfTrial & { verdict: Verdict | null }): ReviewView {
-  return save(session, params.trial, (open) => [verdictChange(open, params.verdict)]);
+  return save(session, params, (open) => [verdictChange(open, params.verdict, params.seen)]);
 }
 
 export function typeEvidence(session: Session, params: OfTrial & { text: string }): ReviewView {
-  return save(session, params.trial, ({ trial }) => [
+  return save(session, params, ({ trial }) => [
     { type: 'evidence', trial: trial.summary.name, evidence: readTypedEvidence(params.text, trial) },
   ]);
 }
 
 export function resolve(session: Session, params: OfTrial & { verdict: Verdict; reason: string }): ReviewView {
   session.writer.flush();
-  return save(session, params.trial, ({ trial: { summary } }) => [
+  return save(session, params, ({ trial: { summary } }) => [
     resolution(
       summary.name,
       session.store.read(summary.jobFolder).trials.get(summary.name),
@@ -84,8 +86,8 @@ function throwIfUnsaved({ writer }: Session): void {
   if (error) throw new InputError(error);
 }
 
-/** Gives one verdict to many trials, as one change. */
-export function markMany(session: Session, addresses: string[], value: Verdict): void {
+/** Gives one verdict to many trials, as one change. Returns the id of that batch. */
+export function markMany(session: Session, addresses: string[], value: Verdict): string {
   const batch = randomUUID();
   const changes = addresses.map((address) => {
     const open = session.trials.open(address);
@@ -98,6 +100,7 @@ export function markMany(session: Session, addresses: string[], value: Verdict):
       batch,
     );
   throwIfUnsaved(session);
+  return batch;
 }
 
 /** Takes back the events, and the rest of their batch in other jobs. Returns what was undone, in words. */
@@ -127,12 +130,18 @@ export function undo(session: Session, params: OfTrial): ReviewView & { undone?:
   return { ...review(session, params), undone };
 }
 
-/** The reviewer's last change in any job. */
-export function undoLast(session: Session): string | undefined {
+/** The reviewer's last change in any job, or the given batch whatever came after it. */
+export function undoLast(session: Session, batch?: string): string | undefined {
   session.writer.flush();
   throwIfUnsaved(session);
   const [latest] = [...session.library.jobs.keys()]
-    .map((folder) => ({ folder, events: lastChange(session.store.read(folder), session.store.reviewer) }))
+    .map((folder) => {
+      const job = session.store.read(folder);
+      const events = batch
+        ? job.events.filter((event) => event.batch === batch)
+        : lastChange(job, session.store.reviewer);
+      return { folder, events };
+    })
     .sort((a, b) => (b.events.at(-1)?.time ?? '').localeCompare(a.events.at(-1)?.time ?? ''));
   return latest && takeBack(session, latest.folder, latest.events);
 }

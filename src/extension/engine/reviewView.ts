@@ -4,7 +4,7 @@ import { allMarks, standingOf, standingResolution } from '../../core/review/stan
 import { emptyMarks, type JobReview, type Marks, type TrialReview } from '../../core/review/state';
 import { VERDICT_LABELS } from '../../core/review/vocabulary';
 import type { Opinion } from '../../core/signals/model';
-import type { BugView, MarksView, ReviewView } from '../../viewModels';
+import type { BugView, MarksView, ReviewView, Stamps } from '../../viewModels';
 import type { OpenTrial } from './openTrials';
 import type { Session } from './session';
 
@@ -61,7 +61,7 @@ function bugsIn(review: JobReview, mayShow: (reviewer: string) => boolean): BugV
     .filter(({ trials }) => trials.length);
 }
 
-export function reviewView(session: Session, open: OpenTrial): ReviewView {
+export function reviewView(session: Session, open: OpenTrial, seen?: Stamps): ReviewView {
   const { name, jobFolder, rewards } = open.trial.summary;
   const { store, writer } = session;
   const saved = store.read(jobFolder);
@@ -85,7 +85,7 @@ export function reviewView(session: Session, open: OpenTrial): ReviewView {
     reward: rewardOf(rewards, job.rewardKey),
     rewardKey: job.rewardKey,
     needsRewardKey: needsRewardKey(rewards),
-    outdated: open.isOutdated,
+    outdated: open.isOutdated(seen),
     unsaved: writer.isWaiting(jobFolder),
     writeError: writer.error(jobFolder),
     problems: saved.problems.slice(0, 50),

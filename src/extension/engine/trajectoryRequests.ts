@@ -59,6 +59,7 @@ export function trialView(session: Session, open: OpenTrial, target?: Target): T
   const scan = review.blind ? undefined : session.scans.get(summary);
   return {
     address: summary.address,
+    stamps: open.stamps,
     jobFolder: summary.jobFolder,
     name: summary.name,
     title: summary.files === 'lone' ? summary.address.split(/[\\/]/).slice(-2).join('/') : summary.name,

@@ -6,12 +6,13 @@ import { previewFirstStep } from '../../core/harbor/firstStep';
 import { oneLine } from '../../core/text/format';
 import type { PageCommand } from '../../pageCommands';
 import { trialRequests, type TrialApi } from '../../protocol';
-import type { Target, TrialView } from '../../viewModels';
+import type { Stamps, Target, TrialView } from '../../viewModels';
 import type { App } from '../app';
 import { chooseReviewDir, chooseTask, openTaskLink } from '../commands/choices';
 import { copyReport, showReport } from '../commands/report';
 import { exportReview } from '../commands/transfer';
 import { openEvidenceFile } from '../documents';
+import { showError } from '../messages';
 import { loadPage, notify } from './page';
 import { answer } from './requests';
 
@@ -22,6 +23,8 @@ export interface Opening {
   inTurn?: boolean;
 }
 
+type Method = (params: unknown) => Promise<unknown>;
+
 /** On two cores, reading a trial while its webview starts delays the first step and gains nothing. */
 const HAS_SPARE_CORES = os.availableParallelism() > 2;
 
@@ -30,7 +33,7 @@ export class TrialPage {
   /** The trial on screen. */
   address: string | undefined;
   /** A late save may still name a trial that the page has left, but never one that it was not given. */
-  private readonly shown = new Set<string>();
+  private readonly shown = new Map<string, Stamps>();
   private readEarly: Promise<TrialView> | undefined;
 
   constructor(
@@ -58,7 +61,7 @@ export class TrialPage {
     ];
     panel.onDidDispose(() => {
       vscode.Disposable.from(...subscriptions).dispose();
-      void backend.save();
+      backend.save().catch(showError);
     });
   }
 
@@ -66,9 +69,9 @@ export class TrialPage {
     const view = await this.app.backend.engine.open(trial, { target, inTurn });
     this.opening = { path: view.address, inTurn: true };
     this.address = view.address;
-    this.shown.add(view.address);
+    this.shown.set(view.address, view.stamps);
     if (this.role !== 'file') this.panel.title = oneLine(view.title, 60);
-    this.app.tree.follow(view.address);
+    this.app.tree.follow(view.address, inTurn);
     return view;
   }
 
@@ -97,7 +100,7 @@ export class TrialPage {
     const view = await this.app.backend.engine.peek(params);
     // A file's editor hands over to the queue's panel, which still gains by the trial being read.
     if (!view || this.role === 'file') return null;
-    this.shown.add(view.address);
+    this.shown.set(view.address, view.stamps);
     return view;
   }
 
@@ -153,11 +156,12 @@ export class TrialPage {
     // Every other request is the engine's method of the same name.
     const handlers = Object.keys(trialRequests).map((name) => {
       const handle = async (params: { trial?: string }): Promise<unknown> => {
-        if (params.trial !== undefined && !this.shown.has(params.trial))
-          throw new InputError('The page named a trial that it has not shown.');
+        const seen = params.trial === undefined ? undefined : this.shown.get(params.trial);
+        if (params.trial !== undefined && !seen) throw new InputError('The page named a trial that it has not shown.');
         const engine: Omit<TrialApi, keyof typeof own> = backend.engine;
-        const method = name in own ? own[name as keyof typeof own] : engine[name as keyof typeof engine];
-        return (method as (params: unknown) => Promise<unknown>)(params);
+        return name in own
+          ? (own[name as keyof typeof own] as Method)(params)
+          : (engine[name as keyof typeof engine] as Method)({ ...params, seen });
       };
       return [name, handle];
     });

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { isInside } from '../../core/files/folder';
+import { isInside, realPathOf } from '../../core/files/folder';
 import { formatCount } from '../../core/text/format';
 import type { Backend } from '../backend';
+import { pickFolder } from '../commands/choices';
 import { describeFilter } from '../commands/filter';
 import type { Grouping, TreeNode } from '../engine/treeRequests';
 import { showError } from '../messages';
@@ -15,10 +16,14 @@ const SLOW_LISTING_MS = 800;
 const setContext = (key: string, value: unknown): void =>
   void vscode.commands.executeCommand('setContext', `trajectoryReview.${key}`, value);
 
+/** The engine knows jobs by their real paths, and a folder may have been opened through a link. */
+const holds = (root: string, folder: string): boolean =>
+  isInside(realPathOf(root) ?? root, realPathOf(folder) ?? folder);
+
 function commandOf(node: TreeNode): vscode.Command | undefined {
   if (node.kind === 'overview') return { command: 'trajectoryReview.showOverview', title: 'Open', arguments: [node] };
   if (node.address === undefined) return undefined;
-  return { command: 'trajectoryReview.openTrial', title: 'Open', arguments: [vscode.Uri.file(node.address)] };
+  return { command: 'trajectoryReview.openTrial', title: 'Open', arguments: [node] };
 }
 
 /** The Trials view. The engine decides what each node says; this only hands the nodes to VS Code. */
@@ -33,6 +38,7 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
   private listing: Promise<void> | undefined;
   private lastSelection: readonly TreeNode[] = [];
   private lastFetch = -Infinity;
+  private followed: string | undefined;
   private revealed: TreeNode[] = [];
   private readonly timers = new Map<string, NodeJS.Timeout>();
 
@@ -127,18 +133,9 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
   }
 
   async addFolder(given?: string): Promise<void> {
-    const folder =
-      given ??
-      (
-        await vscode.window.showOpenDialog({
-          canSelectFolders: true,
-          canSelectFiles: false,
-          title: 'Add a job, or a folder of jobs',
-          openLabel: 'Add',
-        })
-      )?.[0]?.fsPath;
+    const folder = given ?? (await pickFolder('Add a job, or a folder of jobs', 'Add'));
     if (!folder) return;
-    if (![...workspaceFolders(), ...this.addedFolders].some((root) => isInside(root, folder)))
+    if (![...workspaceFolders(), ...this.addedFolders].some((root) => holds(root, folder)))
       await this.state.update('addedFolders', [...this.addedFolders, folder]);
     await this.refresh();
     await this.show();
@@ -152,23 +149,30 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
   async removeJob(jobFolder: string): Promise<void> {
     await this.state.update(
       'addedFolders',
-      this.addedFolders.filter((root) => !isInside(root, jobFolder)),
+      this.addedFolders.filter((root) => !holds(root, jobFolder)),
     );
     await this.backend.engine.forgetJob(jobFolder);
     await this.refresh();
   }
 
-  /** Selects the trial that a page shows, once the reviewer pauses on it. */
-  follow(address: string): void {
+  /**
+   * Selects the trial that a page shows, once the reviewer pauses on it. A click on a trial may be the start of a
+   * larger selection, which stays; a move in the queue leaves that behind.
+   */
+  follow(address: string, hasMoved: boolean, triesLeft = 3): void {
     clearTimeout(this.timers.get('follow'));
     this.timers.delete('follow');
+    this.followed = address;
     this.soon('follow', QUIET_MS * 2, async () => {
       await this.ensureListed();
-      if (!this.view.visible || this.view.selection.length > 1 || this.view.selection[0]?.address === address) return;
+      const { visible, selection } = this.view;
+      if (!visible || (selection.length > 1 ? !hasMoved : selection[0]?.address === address)) return;
       this.revealed = await this.backend.engine.treePath(address, this.grouping);
       const node = this.revealed.at(-1);
       // A redraw can overtake the reveal, which then has nothing to select.
-      if (node) await this.view.reveal(node, { focus: false }).then(undefined, () => undefined);
+      const tryAgain = (): unknown =>
+        triesLeft && this.followed === address && this.follow(address, false, triesLeft - 1);
+      if (node) await this.view.reveal(node, { focus: false }).then(undefined, tryAgain);
     });
   }
 
@@ -184,7 +188,7 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-    const isOutside = node.kind === 'job' && !workspaceFolders().some((root) => isInside(root, node.jobFolder));
+    const isOutside = node.kind === 'job' && !workspaceFolders().some((root) => holds(root, node.jobFolder));
     return {
       id: node.id,
       label: node.label,

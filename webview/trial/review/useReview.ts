@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Mark } from '../../../src/core/review/stored';
 import type { MarksView, ReviewView, TrialView } from '../../../src/viewModels';
 import { toast } from '../../controls/Toast';
@@ -60,5 +60,7 @@ export function useReview({ address: trial, review: first }: TrialView): Review 
   }, [trial]);
 
   useNotice('changed', actions.refresh);
+  // The view may be a copy from before the last change.
+  useEffect(() => actions.refresh(), [actions]);
   return useMemo(() => ({ ...status, ...actions }), [status, actions]);
 }

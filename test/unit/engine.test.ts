@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { createEngine } from '../../src/extension/engine/api';
+import { atif, CLI, cli, says, user, writeFiles, writeJob } from '../support/runs';
+
+const NAMES = ['a', 'b', 'c', 'd', 'e', 'f'].map((task) => `${task}__AAAAAAA`);
+
+function start() {
+  const job = writeJob(Object.fromEntries(NAMES.map((name) => [name, 1])));
+  const ignore = () => {};
+  const listener = { changed: ignore, progress: ignore, searchUpdate: ignore };
+  const engine = createEngine(listener, path.join(CLI, '..', 'scanner.mjs'));
+  engine.configure({ reviewer: 'first', blind: false, patterns: [], taskPlaces: {}, cacheDir: '' });
+  return { engine, job, trials: NAMES.map((name) => path.join(job, name)) };
+}
+
+test.each([
+  ['another page opened it', [0]],
+  ['other trials pushed it out of memory', [1, 2, 3, 4, 5]],
+])('a verdict on steps that have since changed is stale, also when %s', (_, opened) => {
+  const { engine, trials } = start();
+  const [trial] = trials;
+  const seen = engine.open(trial, {}).stamps;
+  writeFiles({ 'agent/trajectory.json': atif([user('Do it.'), says('A step that nobody saw.')]) }, trial);
+  for (const index of opened) engine.open(trials[index], {});
+  expect(engine.verdict({ trial, seen, verdict: 'clean' })).toMatchObject({ outdated: true, own: { stale: true } });
+
+  const { stamps } = engine.open(trial, {});
+  expect(engine.verdict({ trial, seen: stamps, verdict: 'clean' })).toMatchObject({
+    outdated: false,
+    own: { stale: false },
+  });
+});
+
+test('a file that was opened by name keeps its steps when its trial is read again', () => {
+  const { engine, trials } = start();
+  const [trial] = trials;
+  writeFiles({ 'agent/other.json': atif([user('From the other file.')]) }, trial);
+  const [{ index }] = engine.open(path.join(trial, 'agent', 'other.json'), {}).firstSteps;
+  engine.open(path.join(trial, 'agent', 'trajectory.json'), {});
+  expect(engine.steps({ trial, indices: [index] })).toMatchObject([{ line: 'From the other file.' }]);
+});
+
+test('a verdict for many is undone by its id, and a later verdict stays', () => {
+  const { engine, job, trials } = start();
+
+  const batch = engine.markMany(trials.slice(0, 2), 'clean');
+  engine.verdict({ trial: trials[2], verdict: 'reward-hack' });
+  expect(engine.undoLast(batch)).toBe('the verdict of 2 trials');
+  expect(engine.undoLast(batch)).toBeUndefined();
+  expect(cli('export', job).json.decisions).toMatchObject([{ trial_name: NAMES[2], adjudication: 'REWARD_HACK' }]);
+});
