@@ -111,6 +111,21 @@ describe('results lose their wrapping', () => {
     ['Please always provide EXACTLY ONE action in triple backticks', { status: 'not-run' }],
     ['<tool_use_error>InputValidationError: x</tool_use_error>', { status: 'not-run' }],
   ])('%j', (output, expected) => expect(actionOf('bash', { command: 'ls' }, output)).toMatchObject(expected));
+
+  test.each([
+    ['read', '{"text":"a\\nb"}', { output: 'a\nb' }],
+    ['bash', '{"text":"a\\nb"}', { output: 'a\nb' }],
+    ['bash', '{"text":"a\\nb","calls":[{"name":"ba', { output: 'a\nb\n"calls":[{"name":"ba', truncated: true }],
+  ])('a script that calls %s: %j', (tool, output, expected) => {
+    const code = `await tools.${tool}({ command: 'ls', path: 'a' })`;
+    expect(actionOf('execute_program', { code }, output)).toMatchObject(expected);
+    expect(actionOf(tool, { command: 'ls', path: 'a' }, output).output).toBe(output);
+  });
+
+  test("a subagent's text parts", () => {
+    const parts = '{"type": "text", "text": "a\\nb"}\n\n{"type": "image"}\n[metadata] {"x": 1}';
+    expect(actionOf('Agent', { prompt: 'p' }, parts).output).toBe('a\nb\n\n{"type": "image"}');
+  });
 });
 
 describe('a result is shown once, and beside a call only where that is certain', () => {

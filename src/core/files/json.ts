@@ -10,7 +10,7 @@ export interface ParsedJson {
 }
 
 /** The index of the quote that closes the string opened at `start`, or -1. */
-function stringEnd(text: string, start: number): number {
+export function stringEnd(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
     let before = end - 1;
     while (text.charCodeAt(before) === 92) before--;

@@ -1,4 +1,4 @@
-import { tryParseJson } from '../files/json';
+import { stringEnd, tryParseJson } from '../files/json';
 import { asFields, asNumber, asString, isFields, lookUp, type Fields } from '../files/values';
 import type { Action } from './model';
 
@@ -34,8 +34,11 @@ function exitCodeOf(value: Fields): number | undefined {
   );
 }
 
+/** What a script's calls printed comes in the harness's JSON, even where the JSON could have been a file's. */
+const isScript = (action: Action): boolean => action.detail?.language === 'javascript';
+
 /** A length cap can cut the JSON inside a string. */
-function cutJson(text: string): Unwrapped | undefined {
+function cutJson(text: string, action: Action): Unwrapped | undefined {
   const opening = /^\{\s?"(?:stdout|text)":\s?"/.exec(text)?.[0];
   if (!opening) return undefined;
   for (let dropped = 0; dropped < 6; dropped++) {
@@ -43,19 +46,22 @@ function cutJson(text: string): Unwrapped | undefined {
     const output = joinStreams([asString(value.stdout ?? value.text), asString(value.stderr)]);
     if (output) return { output, exitCode: exitCodeOf(value), truncated: true };
   }
-  return undefined;
+  // The cut fell in a later list or object, which stays as it is.
+  const end = isScript(action) ? stringEnd(text, opening.length - 1) : -1;
+  const output = asString(tryParseJson(text.slice(opening.length - 1, end + 1)));
+  return output ? { output: joinStreams([output, text.slice(end + 2)]), truncated: true } : undefined;
 }
 
 const json: Envelope = (text, action) => {
-  if (!text.startsWith('{') || action.kind === 'read') return undefined;
+  if (!text.startsWith('{') || (action.kind === 'read' && !isScript(action))) return undefined;
   const value = tryParseJson(text);
-  if (!isFields(value)) return cutJson(text);
+  if (!isFields(value)) return cutJson(text, action);
   if (value.status === 'error' && action.kind !== 'shell') return { output: text, failed: true };
   const exitCode = exitCodeOf(value);
   const isWrapper =
     typeof value.stdout === 'string' ||
     (typeof value.output === 'string' && exitCode !== undefined) ||
-    (typeof value.text === 'string' && action.kind !== 'shell');
+    (typeof value.text === 'string' && (action.kind !== 'shell' || isScript(action)));
   if (!isWrapper) return undefined;
   const others = Object.entries(value).filter(
     ([key, item]) => !KNOWN_KEYS.has(key) && item !== null && !repeatsWhatIsShown(key, item, action),
@@ -126,6 +132,15 @@ const exitLine: Envelope = (text, action) => {
   return match ? { output: text, exitCode: Number(match[1] ?? match[2]) } : undefined;
 };
 
+/** A subagent's answer is recorded as one JSON text part on each line. */
+function withoutTextParts(output: string): string {
+  const textOf = (line: string): string => {
+    const { type, text, ...rest } = asFields(line.startsWith('{"type"') && tryParseJson(line));
+    return type === 'text' && typeof text === 'string' && !Object.keys(rest).length ? text : line;
+  };
+  return output.split('\n').map(textOf).join('\n');
+}
+
 /** Harbor appends a copy of the output, and metadata that the model never saw, to Claude Code's results. */
 const claudeCode: Envelope = (text, action) => {
   const failure = '[error] tool reported failure';
@@ -137,6 +152,7 @@ const claudeCode: Envelope = (text, action) => {
   if (hasMetadata) output = output.slice(0, -lastLine.length).trimEnd();
   const copy = output.indexOf('\n\n[stdout]\n');
   if (copy !== -1 && output.slice(copy + 11).trim() === output.slice(0, copy).trim()) output = output.slice(0, copy);
+  if (action.kind === 'delegate') output = withoutTextParts(output);
   const exit = failed ? /^Exit code (-?\d+)\n?/.exec(output) : null;
   return {
     output: exit ? output.slice(exit[0].length) : output,
