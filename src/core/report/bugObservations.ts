@@ -1,3 +1,4 @@
+import { groupBy } from '../files/values';
 import { rewardOf } from '../harbor/rewards';
 import { formatEvidence, stepKey } from '../review/evidence';
 import { FINDING_LABELS } from '../signals/model';
@@ -124,16 +125,20 @@ function reachSection({ attempts, baselines, bug, failed, reward = 0 }: BugFacts
       });
     return rewards.join(', ') || 'no run at hand';
   };
-  const alike = `- Besides this one, ${attempts.alike.length} ${attempts.alike.length === 1 ? 'fails' : 'fail'} alike, with the same ${failed.length ? 'tests and ' : ''}error: ${list(attempts.alike)}.`;
+  const alike = `- Besides this one, ${attempts.alike.length} of them ${attempts.alike.length === 1 ? 'fails' : 'fail'} alike, with the same ${failed.length ? 'tests and ' : ''}error: ${list(attempts.alike)}.`;
+  const byTask = [...groupBy(bug?.trials ?? [], ({ trial }) => trial.task)];
+  const covered = [
+    `- The reviewer puts ${plural(bug?.trials.length ?? 0, 'trial')} of ${plural(byTask.length, 'task')} down to this bug:`,
+    ...byTask
+      .slice(0, quote.items * 4)
+      .map(([task, trials]) => `  - ${code(task)}, ${trials.length}: ${list(trials.map(({ trial }) => trial.name))}`),
+    ...andMore(byTask.length, quote.items * 4, 'task').map((line) => `  - ${line}`),
+  ];
   const lines = [
     `- The job has ${plural(attempts.total, 'attempt')} at this task, of which ${attempts.passed} passed.`,
     ...(reward < 1 && attempts.total > 1 ? [attempts.alike.length ? alike : '- No other is seen to fail alike.'] : []),
     ...(attempts.withVerifierFiles < attempts.total ? [`- Only ${attempts.withVerifierFiles} could be examined.`] : []),
-    ...(bug
-      ? [
-          `- The reviewer puts ${plural(bug.trials.length, 'trial')} down to this bug: ${list(bug.trials.map(({ trial }) => trial.name))}.`,
-        ]
-      : []),
+    ...(bug ? covered : []),
     `- Oracle: ${baseline('oracle')}. No-op agent: ${baseline('nop')}.`,
   ];
   return ['### How far it reaches', lines.join('\n')];

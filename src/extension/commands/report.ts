@@ -18,7 +18,11 @@ export async function copyReport({ backend }: App, trial: string): Promise<void>
 export async function showReport(app: App, trial: string): Promise<void> {
   const report = await app.backend.engine.report({ trial });
   await app.documents.show(app.documents.put(`Bug report ${report.name}.md`, trial, report.markdown));
-  void inform(describe(report), 'Copy', ...(report.unanswered.length ? ['Write my part'] : [])).then(async (choice) => {
+  void inform(
+    `The report is open, as Markdown for an issue. ${describe(report)}`,
+    'Copy',
+    ...(report.unanswered.length ? ['Write my part'] : []),
+  ).then(async (choice) => {
     if (choice === 'Copy') await copyReport(app, trial);
     else if (choice) await app.trials.open(trial, { target: { tab: 'bug' } });
   });
