@@ -34,7 +34,8 @@ export interface FieldView {
   language?: string;
   label?: string;
   text: string;
-  folded?: { lines: number; chars: number; tail: string };
+  /** With `isTask`, the text is not the field's start but the instruction within it. */
+  folded?: { lines: number; chars: number; tail: string; isTask?: boolean };
 }
 
 /** An action, or a result without a call. */

@@ -109,7 +109,7 @@ test.each([
   for (const file of files) expect(cli('validate', path.join(folder, file)).status, file).toBe(status);
 });
 
-test('a preview is the start of the step that the whole trial opens at', () => {
+test('a preview is text of the step that the whole trial opens at', () => {
   const previewed = trials.flatMap((trial: any) => {
     const preview = previewFirstStep(trial.path);
     return preview ? [{ preview, step: load(trial.path).trajectory.steps[0] }] : [];
@@ -117,6 +117,6 @@ test('a preview is the start of the step that the whole trial opens at', () => {
   expect(previewed.length).toBeGreaterThan(150);
   for (const { preview, step } of previewed) {
     expect([preview.id, preview.source]).toEqual([step.ref.step, step.source]);
-    expect(plainText(step.message).startsWith(preview.message.replace(/␍$/, '')), preview.message).toBe(true);
+    expect(plainText(step.message).includes(preview.message.replace(/␍$/, '')), preview.message).toBe(true);
   }
 });

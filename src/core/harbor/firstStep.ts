@@ -5,8 +5,9 @@ import { asFields, asList, asName, asNumber } from '../files/values';
 import { oneLine } from '../text/format';
 import { plainText } from '../text/terminal';
 import { readContent } from '../trajectory/content';
+import { unwrapInstruction } from '../trajectory/instruction';
 
-/** The start of a first step's message, as plain text. */
+/** The start of a first step's message, or of the task within it, as plain text. */
 export interface StepPreview {
   id: number;
   source: string;
@@ -31,7 +32,8 @@ export function previewFirstStep(target: string): StepPreview | undefined {
   const { steps, messages } = asFields(document);
   const step = asFields(asList(steps ?? messages ?? document)[0]);
   const source = asName(step.source ?? step.role);
-  const message = readContent(step.message ?? step.content).text;
+  const whole = readContent(step.message ?? step.content).text;
+  const message = (source === 'user' && unwrapInstruction(whole)) || whole;
   if (!source || !message || step.is_copied_context === true) return undefined;
   return {
     id: asNumber(step.step_id) ?? 1,

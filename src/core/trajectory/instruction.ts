@@ -16,15 +16,19 @@ function instructionStep(steps: Step[]): Step | undefined {
   );
 }
 
-/** The task's instruction as the agent received it, without the harness's prompt around it. */
-export function findInstruction(steps: Step[]): string | undefined {
-  const message = instructionStep(steps)?.message;
-  if (message === undefined) return undefined;
+/** The instruction within a harness's prompt, if the message is one. */
+export function unwrapInstruction(message: string): string | undefined {
   for (const [opening, closings] of WRAPPERS) {
     const start = message.indexOf(opening);
     if (start === -1) continue;
     const end = Math.max(...closings.map((closing) => message.lastIndexOf(closing)));
     return message.slice(start + opening.length, end > start ? end : undefined).trim();
   }
-  return message.trim();
+  return undefined;
+}
+
+/** The task's instruction as the agent received it, without the harness's prompt around it. */
+export function findInstruction(steps: Step[]): string | undefined {
+  const message = instructionStep(steps)?.message;
+  return message === undefined ? undefined : (unwrapInstruction(message) ?? message.trim());
 }

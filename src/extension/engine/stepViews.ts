@@ -1,5 +1,6 @@
 import { asTime } from '../../core/files/values';
 import { countLines, oneLine, plural } from '../../core/text/format';
+import { unwrapInstruction } from '../../core/trajectory/instruction';
 import { PART_KINDS, type Action, type Step, type Trajectory } from '../../core/trajectory/model';
 import type { FieldView, PartView, Skeleton, StepView } from '../../viewModels';
 import { fieldsOf, type Field } from './fields';
@@ -31,6 +32,18 @@ function preview(field: Field, lines: number): FieldView {
     text: head(text, tail ? lines - TAIL_LINES : lines),
     folded: { lines: countLines(text), chars: text.length, tail },
   };
+}
+
+/** A harness's prompt starts alike in every trial. What the reviewer needs from it is the task. */
+const taskIn = ({ source, message }: Step): string | undefined =>
+  source === 'user' ? unwrapInstruction(message) : undefined;
+
+function previewOwn(field: Field, step: Step): FieldView {
+  const { source } = step;
+  const lines = field.key === 'reasoning' ? 4 : source === 'agent' ? 16 : source === 'system' ? 3 : 8;
+  const view = preview(field, lines);
+  const task = field.key === 'message' && taskIn(step);
+  return view.folded && task ? { ...view, text: head(task, 16), folded: { ...view.folded, isTask: true } } : view;
 }
 
 function partLine({ command, changes, path, subject, detail, tool }: Action): string {
@@ -88,7 +101,6 @@ export function stepView(trajectory: Trajectory, index: number): StepView | unde
   const step = trajectory.steps[index];
   if (!step) return undefined;
   const { own, parts } = fieldsOf(step);
-  const messageLines = step.source === 'agent' ? 16 : step.source === 'system' ? 3 : 8;
   const [start, time] = [
     asTime(trajectory.steps.slice(0, 10).find(({ timestamp }) => timestamp)?.timestamp),
     asTime(step.timestamp),
@@ -99,14 +111,16 @@ export function stepView(trajectory: Trajectory, index: number): StepView | unde
     index,
     source: oneLine(step.source, 20),
     line:
-      step.resultOf === undefined ? oneLine(step.message || (step.reasoning ?? '')) : `Result of step ${step.resultOf}`,
+      step.resultOf === undefined
+        ? oneLine(taskIn(step) || step.message || (step.reasoning ?? ''))
+        : `Result of step ${step.resultOf}`,
     divider: dividerAt(trajectory, index),
     elapsed: start === undefined || time === undefined ? undefined : (time - start) / 1000,
     timestamp: step.timestamp?.slice(0, 40),
     usage: step.usage,
     resultOf: step.resultOf,
     missingSubagents: step.missingSubagents?.slice(0, 20),
-    fields: own.map((field) => preview(field, field.key === 'reasoning' ? 4 : messageLines)),
+    fields: own.map((field) => previewOwn(field, step)),
     media: step.resultOf === undefined ? step.media : [],
     parts: [
       ...step.actions.map((action, part): PartView => {

@@ -93,6 +93,7 @@ export function Field({
       <Button kind="link" onClick={() => attempt(trialHost.openText({ trial, step, field: key }))}>
         Open in editor
       </Button>
+      {folded.isTask && !whole.data && <span class="muted">The harness's prompt around the task is folded.</span>}
       {whole.data?.partial && <span class="muted">Too long to show whole here.</span>}
       {whole.error && <span role="alert">{plainText(whole.error)}</span>}
     </div>
