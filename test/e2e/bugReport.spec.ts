@@ -11,6 +11,10 @@ test('a failed trial: compare, annotate both sides, mark the bug, report', async
   await editor.tab('Task');
   const side = editor.view.getByRole('tabpanel');
   await expect(side).toContainText(/Version confirmed[^]*Hidden until you open/);
+  await editor.keys('u');
+  await expect(side.getByRole('button', { name: /Lm2xV6e.*Uncertain/ })).toBeVisible();
+  await editor.keys('z', 't');
+  await expect(editor.view.getByRole('tab', { name: 'Compare' })).toBeFocused();
 
   await editor.tab('Compare');
   await expect(side.getByRole('row', { name: /^Imports/ })).toHaveText('Importsnoneyaml');

@@ -39,6 +39,20 @@ test('find reaches into a folded output, counts and wraps; the outline filters b
   await editor.keys('Escape', 'o');
   await editor.button(/Web search/).click();
   await expect(editor.view.locator('.outline-row')).toHaveText([/^Web search\s*tide tables$/]);
+  await editor.view.locator('.outline-row').click();
+  await editor.keys('x');
+  await expect(editor.view.locator('.step-row')).toHaveText([/tide tables\s*nothing$/]);
+  await editor.keys('x');
+  await expect(editor.view.locator('.outline-row')).toHaveCount(1);
+});
+
+test("a harness's prompt is folded around its task", async ({ editor }) => {
+  const trial = writeTrial([user(`${lines(40, 'Reply in JSON')}\nTask Description:\nSort the songs.`), sh('ls')]);
+  await editor.openTrajectory(path.dirname(trial), trial);
+  const message = editor.view.locator('[data-field=message] .field-body').first();
+  await expect(message).toHaveText('Sort the songs.');
+  await editor.button('Show all').click();
+  await expect(message).toHaveText(/^Reply in JSON[^]*Sort the songs\.$/);
 });
 
 test('6,700 steps and 6,700 tests can all be reached, with few elements', async ({ editor }) => {

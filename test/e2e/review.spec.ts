@@ -30,6 +30,11 @@ test('open, step, cite, mark, type a reason, reload and export', async ({ editor
   await page.keyboard.type('jkhuc ]z? it ran the solution');
   await editor.saved();
   await editor.expectStep(7);
+  await editor.view.getByLabel('Evidence steps').fill('5, 99');
+  await editor.keys('Enter');
+  await expect(editor.view.getByLabel('Evidence steps')).toHaveAttribute('aria-invalid', 'true');
+  await editor.keys('h');
+  await expect(editor.view.locator('.save-status')).toHaveText('Not saved');
   await editor.view.getByLabel('Evidence steps').fill('5 - 7');
   await expect(editor.view.locator('.save-status')).toHaveText('Editing');
   await editor.keys('Enter');

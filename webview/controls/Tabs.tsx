@@ -10,13 +10,17 @@ interface Props<Id extends string> {
   children: ComponentChildren;
 }
 
+export function focusTab(id: string): void {
+  document.getElementById(`tab-${id}`)?.focus();
+}
+
 export function Tabs<Id extends string>({ label, tabs, selected, onSelect, actions, children }: Props<Id>): VNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = event.key === 'ArrowRight' ? 1 : event.key === 'ArrowLeft' ? -1 : 0;
     const next = move ? tabs.at((tabs.findIndex(({ id }) => id === selected) + move) % tabs.length) : undefined;
     if (!next) return;
     onSelect(next.id);
-    document.getElementById(`tab-${next.id}`)?.focus();
+    focusTab(next.id);
   };
   return (
     <>

@@ -113,7 +113,7 @@ const MEASURES: Record<Measure['name'], [string, (value: number) => string]> = {
   duration: ['Duration', formatDuration],
 };
 
-function Resources({ resources: { measures, cacheAboveInput } }: Pick<GroupView, 'resources'>): VNode {
+function Resources({ resources: { measures, cacheAboveInput, unpriced } }: Pick<GroupView, 'resources'>): VNode {
   const hasSpread = measures.some(({ spread }) => spread);
   const rows = measures.map(({ name, total, spread, unreported }) => {
     const [label, format] = MEASURES[name];
@@ -142,6 +142,8 @@ function Resources({ resources: { measures, cacheAboveInput } }: Pick<GroupView,
           " Some trials have no result here, so the totals are the job's own."}
         {cacheAboveInput > 0 &&
           ` In ${plural(cacheAboveInput, 'trial')} the cached count exceeds the input, so their input seems to leave the cache out.`}
+        {unpriced > 0 &&
+          ` In ${plural(unpriced, 'trial')} tokens were used at a recorded cost of 0, so the model may have had no price.`}
       </p>
     </section>
   );

@@ -42,7 +42,8 @@ export function Header(): VNode {
   const facts = [
     total > 0 && `${passed}/${total} tests`,
     view.stepCount > 0 && plural(view.stepCount, 'step'),
-    view.cost !== undefined && formatCost(view.cost),
+    // A cost of 0 mostly means a model without a price. The Run tab has it.
+    view.cost && formatCost(view.cost),
     view.duration !== undefined && formatDuration(view.duration),
   ];
   return (

@@ -38,7 +38,8 @@ function onKeyDown(event: KeyboardEvent): void {
   const { key, shiftKey, altKey, ctrlKey, metaKey } = event;
   if (event.isComposing || event.defaultPrevented || document.querySelector('dialog[open]')) return;
   const isFind = key === 'f' && (ctrlKey || metaKey) && !shiftKey && !altKey;
-  if (!isFind && event.composedPath().some(isField)) return key === 'Escape' ? focusTrajectory() : undefined;
+  if (key === 'Escape') return focusTrajectory();
+  if (!isFind && event.composedPath().some(isField)) return;
   // Many layouts need AltGr or Option for a bracket.
   const isChord = metaKey || (ctrlKey && !altKey) || (altKey && /^[a-z]$/i.test(key));
   const letter = /^[a-z]$/i.test(key) ? (shiftKey ? key.toUpperCase() : key.toLowerCase()) : key;

@@ -16,6 +16,8 @@ export interface Resources {
   measures: Measure[];
   /** Trials that report more cached than input tokens, against Harbor's convention. */
   cacheAboveInput: number;
+  /** Trials that report tokens and a cost of 0. */
+  unpriced: number;
 }
 
 export function durationOf(trial: TrialSummary): number | undefined {
@@ -54,6 +56,7 @@ function resourcesOf(trials: TrialSummary[], unnamed: number, job?: Job): Resour
   return {
     measures,
     cacheAboveInput: trials.filter(({ usage }) => (usage?.cached ?? 0) > (usage?.input ?? Infinity)).length,
+    unpriced: trials.filter(({ usage }) => usage?.cost === 0 && Boolean(usage.input ?? usage.output)).length,
   };
 }
 

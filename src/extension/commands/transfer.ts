@@ -47,7 +47,11 @@ async function askAuthor(author: AuthorStatement): Promise<AuthorStatement | und
       key,
     })),
   ];
-  const picked = await vscode.window.showQuickPick(items, { title: 'Evidence package' });
+  const picked = await vscode.window.showQuickPick(items, {
+    title: 'Evidence package (2/2)',
+    placeHolder: 'Press Enter to export',
+    ignoreFocusOut: true,
+  });
   if (!picked?.key) return picked && author;
   const value = await vscode.window.showInputBox({
     title: picked.label,
@@ -62,7 +66,9 @@ async function askPackageFolder(folder: string): Promise<string | undefined> {
   const suggestion = path.join(path.dirname(folder), `${path.basename(folder)}-${EXPORT_FORMATS.package.file}`);
   const validateInput = (text: string): string | undefined => (path.isAbsolute(text) ? undefined : 'Give a full path.');
   const out = await vscode.window.showInputBox({
-    title: 'Folder for the evidence package',
+    title: 'Evidence package (1/2)',
+    prompt: 'The folder to write it to.',
+    ignoreFocusOut: true,
     value: suggestion,
     validateInput,
   });

@@ -42,10 +42,6 @@ function failureGroups(session: Session, trials: AuditedTrial[]): FailureGroup[]
 function groupView(session: Session, job: Job, score: GroupScore, trials: AuditedTrial[], hidden: boolean): GroupView {
   const failures = failureGroups(session, trials);
   const seen = trials.filter(({ review }) => !session.isBlindTo(review));
-  const neverGraded = seen.filter(
-    ({ trial, reward }) =>
-      reward === 0 && session.scans.get(trial)?.findings.some(({ kind }) => kind === 'tests-never-ran'),
-  );
   return {
     group: score.group,
     title: titleOf(score, hidden),
@@ -60,7 +56,7 @@ function groupView(session: Session, job: Job, score: GroupScore, trials: Audite
       score.unnamed_trials,
     ),
     failures: failures.filter((group) => group.trials.length > 1 || group.neverRan).slice(0, 50),
-    neverGraded: neverGraded.length,
+    neverGraded: session.countNeverGraded(trials),
     passesWithoutTrajectory: trials.filter((audited) => isScoredPass(audited) && session.item(audited).lacksTrajectory)
       .length,
     forecast: hidden || score.raw.score === null ? undefined : forecast(trials),

@@ -130,6 +130,16 @@ export class Session {
     return this.settings.blind && trials.some((audited) => isScoredPass(audited) && this.isBlindTo(audited.review));
   }
 
+  /** The zeros whose verifier failed before any test ran. */
+  countNeverGraded(trials: AuditedTrial[]): number {
+    return trials.filter(
+      ({ trial, reward, review }) =>
+        reward === 0 &&
+        !this.isBlindTo(review) &&
+        this.scans.get(trial)?.findings.some(({ kind }) => kind === 'tests-never-ran'),
+    ).length;
+  }
+
   item({ trial, reward, review, standing }: AuditedTrial): QueueItem {
     const scan = this.scans.get(trial);
     const lacksTrajectory = trial.files === 'none' || scan?.hasSteps === false;

@@ -101,7 +101,9 @@ export function attempts(session: Session, params: OfTrial): AttemptsView {
   const isBaseline = ({ trial }: AuditedTrial): boolean => trial.agent === 'oracle' || trial.agent === 'nop';
   const trials = trialsOfTask(session, open).filter((audited) => audited.job === job || isBaseline(audited));
   const tests = trials.map((audited, index) =>
-    index < MOST_ATTEMPTS || isBaseline(audited) ? testsOf(audited.trial) : [],
+    index < MOST_ATTEMPTS || isBaseline(audited)
+      ? open.memo(`tests ${audited.trial.address} ${String(audited.trial.hasResult)}`, () => testsOf(audited.trial))
+      : [],
   );
   const ownTests = tests.filter((_, index) => trials[index]?.job === job);
   const failsForAll = new Set(

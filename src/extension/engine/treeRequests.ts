@@ -70,11 +70,12 @@ function overviewNode(session: Session, job: Job): TreeNode {
   const views = hasScore
     ? (['raw', 'primary', 'strict'] as const).map((view) => `${view} ${formatPercent(score[view].score)}`)
     : [];
+  const neverGraded = session.countNeverGraded(audit.trials.filter(({ trial }) => !trial.apart));
   return {
     id: `${job.folder} overview`,
     kind: 'overview',
     label: 'Overview',
-    description: views[1],
+    description: [views[1], neverGraded && `${neverGraded} never graded`].filter(Boolean).join(' · '),
     tooltip: hasScore ? `Local audit: ${views.join(', ')}` : "The job's scores, search and export",
     icon: 'graph',
     jobFolder: job.folder,

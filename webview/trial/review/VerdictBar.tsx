@@ -2,7 +2,6 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { keysOf } from '../../../src/core/files/values';
 import { passes } from '../../../src/core/harbor/rewards';
-import { evidenceStrings } from '../../../src/core/review/evidence';
 import {
   CAUSE_LABELS,
   CONFIDENCE_LABELS,
@@ -17,10 +16,12 @@ import { PAGE_COMMANDS, type PageCommand } from '../../../src/pageCommands';
 import { Button, Callout, entriesOf, Icon, Select } from '../../controls/basics';
 import { Popover } from '../../controls/Popover';
 import { attempt, toast } from '../../controls/Toast';
+import { classes } from '../../shared/classes';
 import { trialHost } from '../../shared/host';
-import { focusTrajectory, hint, useCommands } from '../commands';
+import { hint, useCommands } from '../commands';
 import { useTrial } from '../context';
 import { linkToBug } from '../side/bugs';
+import { EvidenceField, type EvidenceDraft } from './EvidenceField';
 import { SavedText } from './SavedText';
 
 const MAIN_VERDICTS: [Verdict, PageCommand][] = [
@@ -28,41 +29,22 @@ const MAIN_VERDICTS: [Verdict, PageCommand][] = [
   ['uncertain', 'markUncertain'],
   ['clean', 'markClean'],
 ];
+/** A longer reason gets a line of its own. */
+const LONG_REASON = 70;
 const RARE_VERDICTS: Verdict[] = ['harness-cheating', 'refusal'];
 
 /** The next choice, and after the last one none. */
 const cycle = <T,>(choices: T[], current: T | undefined): T | undefined =>
   choices[choices.findIndex((choice) => choice === current) + 1];
 
-/** Half a range names other steps than the whole, so this is saved when the reviewer leaves it, not at each key. */
-function EvidenceField({ draft, setDraft }: { draft?: string; setDraft: (draft: string | undefined) => void }): VNode {
-  const { trial, review } = useTrial();
-  const commit = async (): Promise<void> => {
-    // Text that is refused stays in the field, to be corrected.
-    if (draft !== undefined && (await review.send(trialHost.typeEvidence({ trial, text: draft })))) setDraft(undefined);
-  };
-  return (
-    <input
-      class="field evidence-field"
-      aria-label="Evidence steps"
-      placeholder="Evidence (e)"
-      title="Evidence steps, such as 12-14, 27. Press e on a step, and Shift+e for a range."
-      value={draft ?? evidenceStrings(review.state.own.evidence).join(', ')}
-      onInput={({ currentTarget }) => setDraft(currentTarget.value)}
-      onBlur={() => void commit()}
-      onKeyDown={({ key }) => key === 'Enter' && focusTrajectory()}
-    />
-  );
-}
-
-function SaveStatus({ hasDraft }: { hasDraft: boolean }): VNode {
+function SaveStatus({ draft }: { draft?: EvidenceDraft }): VNode {
   const { state, isBusy, hasChanged, refusal } = useTrial().review;
   const [icon, text] =
-    (state.writeError ?? refusal)
+    (state.writeError ?? refusal ?? draft?.isRefused)
       ? ['error', 'Not saved']
       : isBusy || state.unsaved
         ? ['sync', 'Saving…']
-        : hasDraft
+        : draft
           ? ['edit', 'Editing']
           : hasChanged || state.own.verdict
             ? ['check', 'Saved']
@@ -112,7 +94,7 @@ export function VerdictBar(): VNode {
   const { trial, view, review } = useTrial();
   const { own, reward } = review.state;
   const [isMenuOpen, setMenuOpen] = useState(false);
-  const [evidenceDraft, setEvidenceDraft] = useState<string>();
+  const [evidenceDraft, setEvidenceDraft] = useState<EvidenceDraft>();
   const setVerdict = (verdict: Verdict | undefined): void => {
     setMenuOpen(false);
     void review.send(trialHost.verdict({ trial, verdict: verdict ?? null }), { verdict });
@@ -188,8 +170,8 @@ export function VerdictBar(): VNode {
             onChange={setCause}
           />
         )}
-        <EvidenceField draft={evidenceDraft} setDraft={setEvidenceDraft} />
-        <div class="reason">
+        <EvidenceField draft={evidenceDraft} onDraft={setEvidenceDraft} />
+        <div class={classes('reason', own.reason.length > LONG_REASON && 'long')}>
           <SavedText
             id="reason"
             label="Reason"
@@ -198,7 +180,7 @@ export function VerdictBar(): VNode {
             toMarks={(reason) => [{ type: 'reason', trial: view.name, reason }]}
           />
           <Button icon="discard" label={hint('undo')} onClick={undo} />
-          <SaveStatus hasDraft={evidenceDraft !== undefined} />
+          <SaveStatus draft={evidenceDraft} />
         </div>
       </div>
       {isMenuOpen && (

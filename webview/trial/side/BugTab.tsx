@@ -1,4 +1,5 @@
 import { Fragment, type VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { OUTCOME_LABELS } from '../../../src/core/harbor/outcome';
 import type { Mark } from '../../../src/core/review/stored';
 import { BUG_KIND_LABELS, bugTitle, FIX_SCOPE_LABELS } from '../../../src/core/review/vocabulary';
@@ -6,6 +7,7 @@ import { plural } from '../../../src/core/text/format';
 import { plainText } from '../../../src/core/text/terminal';
 import type { BugFields, BugView, Relative } from '../../../src/viewModels';
 import { Button, Empty, entriesOf, Select, useMore } from '../../controls/basics';
+import { focusTab } from '../../controls/Tabs';
 import { attempt } from '../../controls/Toast';
 import { useLoad } from '../../shared/hooks';
 import { trialHost } from '../../shared/host';
@@ -170,5 +172,10 @@ export function BugTab(): VNode {
   const { review, view } = useTrial();
   const { bugs, own } = review.state;
   const bug = bugs.find(({ id }) => id === own.bugId) ?? bugs.find(({ trials }) => trials.includes(view.name));
+  // The button that made the bug is gone, and would leave the focus nowhere.
+  const hasBug = bug !== undefined;
+  useLayoutEffect(() => {
+    if (hasBug && document.hasFocus() && document.activeElement === document.body) focusTab('bug');
+  }, [hasBug]);
   return bug ? <BugForm key={bug.id} bug={bug} /> : <NoBug />;
 }

@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import type { Finding } from '../../../src/viewModels';
 import { CompareTab } from '../../compare/CompareTab';
 import { Button } from '../../controls/basics';
-import { Tabs } from '../../controls/Tabs';
+import { focusTab, Tabs } from '../../controls/Tabs';
 import { useCommands } from '../commands';
 import { useTrial, type TabId } from '../context';
 import { BugTab } from './BugTab';
@@ -37,7 +37,11 @@ export function Side({
     { id: 'bug', title: 'Bug', badge: own.bugId ? 1 : 0 },
   ];
   useCommands({
-    nextTab: () => showTab(tabs[(tabs.findIndex(({ id }) => id === tab) + 1) % tabs.length]?.id ?? 'verifier'),
+    nextTab: () => {
+      const next = tabs[(tabs.findIndex(({ id }) => id === tab) + 1) % tabs.length]?.id ?? 'verifier';
+      showTab(next);
+      focusTab(next);
+    },
   });
   const widen = (
     <Button

@@ -78,7 +78,7 @@ function Files({ found, showsOracle }: { found: NonNullable<TaskView['found']>; 
 export function TaskTab({ showsOracle }: { showsOracle: boolean }): VNode {
   const { trial } = useTrial();
   const task = useLoad(() => trialHost.task({ trial }), trial, useRevision('taskChanged'));
-  const attempts = useLoad(() => trialHost.attempts({ trial }), trial).data;
+  const attempts = useLoad(() => trialHost.attempts({ trial }), trial, useRevision('changed')).data;
   return (
     <div class="document">
       <Await loaded={task}>

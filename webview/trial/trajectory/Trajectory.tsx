@@ -19,13 +19,19 @@ interface Props {
   onCursor: (cursor: Cursor) => void;
 }
 
+function useSwitches(): { isOn: (name: string) => boolean; flip: (name: string) => void } {
+  const [on, setOn] = useState(new Set<string>());
+  return {
+    isOn: (name) => on.has(name),
+    flip: (name) => setOn(new Set(on.has(name) ? [...on].filter((other) => other !== name) : [...on, name])),
+  };
+}
+
 function useFolds(): Omit<Folds, 'match'> & { toggleStep(step: number): void } {
-  const [open, setOpen] = useState(new Set<string>());
-  const flip = (name: string): void =>
-    setOpen(new Set(open.has(name) ? [...open].filter((other) => other !== name) : [...open, name]));
+  const { isOn, flip } = useSwitches();
   return {
     // A step's own switch turns each of its fields the other way.
-    isOpen: (step, field) => open.has(`${step} ${field}`) !== open.has(String(step)),
+    isOpen: (step, field) => isOn(`${step} ${field}`) !== isOn(String(step)),
     toggle: (step, field) => flip(`${step} ${field}`),
     toggleStep: (step) => flip(String(step)),
   };
@@ -46,6 +52,7 @@ function Steps({ cursor, onCursor }: Props): VNode {
     goTo(step, /^\d/.test(field) ? parseInt(field) : -1);
   });
   const folds = { ...useFolds(), match: find.current };
+  const openedLines = useSwitches();
   const layout = useMemo(() => ({ outline, kinds, showsCopied: unfoldedCopies }), [outline, kinds, unfoldedCopies]);
   const rows = useMemo(() => buildRows(steps.skeleton, layout), [steps, layout]);
   const keyOf = useCallback(
@@ -93,8 +100,11 @@ function Steps({ cursor, onCursor }: Props): VNode {
   };
   const openStep = (): void => {
     if (rows[current]?.folded) setUnfoldedCopies(true);
-    else if (outline) setOutline(false);
-    else folds.toggleStep(cursor.step);
+    else if (outline) {
+      openedLines.flip(keyOf(current));
+      // The row's new height is known a frame later.
+      requestAnimationFrame(() => setTimeout(() => list.current?.reveal(current)));
+    } else folds.toggleStep(cursor.step);
   };
   useCommands({
     nextStep: () => move(1),
@@ -149,7 +159,7 @@ function Steps({ cursor, onCursor }: Props): VNode {
             <StepRow
               row={row}
               step={loaded.get(row.step)}
-              outline={outline}
+              outline={outline && !openedLines.isOn(keyOf(index))}
               isFirst={isFirst}
               isSelected={isSelected}
               isWritingNote={noteAt === row.step}
