@@ -9,6 +9,7 @@ import { readJson, writeFiles } from '../support/runs';
 import { ROOT } from '../support/server';
 import { trajectoryOf, writeBenchJob, writeLargeJob } from './data';
 import { median, percentile, report } from './figures';
+import { watchMachine } from './machine';
 import { Stopwatch } from './stopwatch';
 
 const FLOOR = path.join(os.tmpdir(), 'trajectory-review-floor.vsix');
@@ -27,12 +28,14 @@ test.beforeAll(() =>
 );
 test.afterAll(() => fs.rmSync(FLOOR));
 
-type Probe = { longest: number; busiest: number; memory: number };
+type Probe = { longest: number; busiest: number; stall: number; memory: number };
+
+const takeLongestStall = watchMachine();
 
 async function probe(workspace: string): Promise<Probe> {
   fs.writeFileSync(path.join(workspace, 'probe.ask'), '');
   await expect.poll(() => fs.existsSync(path.join(workspace, 'probe.ask'))).toBe(false);
-  return readJson(path.join(workspace, 'probe.answer'));
+  return { ...readJson(path.join(workspace, 'probe.answer')), stall: takeLongestStall() };
 }
 
 /** VS Code's own extensions block the host as they start, and that is not to be counted. */
@@ -43,8 +46,10 @@ async function startWatching({ page }: Editor, workspace: string) {
 }
 
 function reportBlock(during: string, ...probes: Probe[]) {
-  report(`Longest block of the host, ${during}`, Math.max(...probes.map(({ longest }) => longest)), 100, { times: 1 });
-  report('  Most processor time in one block', Math.max(...probes.map(({ busiest }) => busiest)), 100);
+  const most = (key: keyof Probe) => Math.max(...probes.map((sample) => sample[key]));
+  report(`Longest block of the host, ${during}`, most('longest'), 100, { times: 1 });
+  report('  Most processor time in one block', most('busiest'), 100);
+  report('  Longest stall of an idle thread elsewhere', most('stall'), 100);
 }
 
 async function timeOpening(editor: Editor, stopwatch: Stopwatch, file: string) {
