@@ -111,7 +111,8 @@ export const jobRequests = {
 };
 
 export interface JobResponses {
-  job: View.JobView;
+  /** A JobView, as JSON. */
+  job: string;
   checks: View.CheckView[];
   rivals: View.RivalView[];
 }

@@ -109,7 +109,7 @@ function JobScreen({ job, tab, onTab }: { job: JobView; tab: TabId; onTab: (tab:
 }
 
 function App(): VNode {
-  const job = useLoad(() => jobHost.job({}), 'job', useRevision('changed'));
+  const job = useLoad(() => jobHost.job({}).then((json) => JSON.parse(json) as JobView), 'job', useRevision('changed'));
   const [tab, setTab] = useSaved<TabId>('tab', 'overview');
   useNotice('showSearch', () => setTab('search'));
   return (

@@ -91,7 +91,7 @@ function sampleView(session: Session, job: Job): JobView['sample'] {
   return { seed: choice.seed, size: sample.length, population, reviewed: verdicts.length, missed, interval };
 }
 
-export function job(session: Session, folder: string): JobView {
+function jobView(session: Session, folder: string): JobView {
   const own = session.library.job(folder);
   const audit = session.audit(own);
   const [scores, groups, hidden] = [session.scores(own), scoredGroups(audit), session.hidesScores(audit)];
@@ -112,6 +112,12 @@ export function job(session: Session, folder: string): JobView {
     apart: audit.trials.filter(({ trial }) => trial.apart).map((audited) => session.link(audited)),
     sample: sampleView(session, own),
   };
+}
+
+/** As JSON, because passing on an object for each of 10,000 trials would block the extension host. */
+export function job(session: Session, folder: string): { name: string; json: string } {
+  const view = jobView(session, folder);
+  return { name: view.name, json: JSON.stringify(view) };
 }
 
 export function checks(session: Session, folder: string, group: string): CheckView[] {

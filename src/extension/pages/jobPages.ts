@@ -35,9 +35,9 @@ function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel): JobA
   };
   return {
     job: async () => {
-      const view = await backend.engine.job(folder);
-      panel.title = titleOf(view.name);
-      return view;
+      const { name, json } = await backend.engine.job(folder);
+      panel.title = titleOf(name);
+      return json;
     },
     checks: ({ group }) => backend.engine.checks(folder, group),
     rivals: ({ group }) => backend.engine.rivals(folder, group),
