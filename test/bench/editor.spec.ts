@@ -30,6 +30,8 @@ test.afterAll(() => fs.rmSync(FLOOR));
 
 type Probe = { longest: number; busiest: number; stall: number; memory: number };
 
+/** Starts the floor's extension with the window. Without it, that starts at its first opening, as ours does. */
+const WATCHED = { 'probe.ask': '' };
 const takeLongestStall = watchMachine();
 
 async function probe(workspace: string): Promise<Probe> {
@@ -69,7 +71,7 @@ function writeOpening(workspace: string, steps: number, round: number) {
 test("a window's first opening", async ({ editor, page }) => {
   const stopwatch = await Stopwatch.attach(page);
   const [floors, opens]: { first: number; whole: number }[][] = [[], []];
-  for (let round = 0; round < 7; round++) {
+  for (let round = 0; round < 9; round++) {
     for (const steps of [0, 1000]) {
       const workspace = editor.newFolder();
       const file = writeOpening(workspace, steps, round);
@@ -87,7 +89,7 @@ test("a window's first opening", async ({ editor, page }) => {
 
 test('opening and stepping', async ({ editor, page }) => {
   const sizes = [100, 1000, 5000];
-  const workspace = editor.newFolder();
+  const workspace = writeFiles(WATCHED, editor.newFolder());
   const rounds = Array.from({ length: 16 }, (_, round) =>
     [0, ...sizes].map((steps) => writeOpening(workspace, steps, round)),
   );
@@ -128,7 +130,7 @@ test('opening and stepping', async ({ editor, page }) => {
 });
 
 test('a queue of 445 trials', async ({ editor, page }) => {
-  const workspace = writeFiles({ 'a.empty': '' }, editor.newFolder());
+  const workspace = writeFiles({ ...WATCHED, 'a.empty': '' }, editor.newFolder());
   writeLargeJob(path.join(workspace, 'job'));
   const stopwatch = await Stopwatch.attach(page);
   await editor.open(workspace);
@@ -172,7 +174,7 @@ test('a queue of 445 trials', async ({ editor, page }) => {
 });
 
 test('a job of 10,000 trials', async ({ editor }) => {
-  const workspace = editor.newFolder();
+  const workspace = writeFiles(WATCHED, editor.newFolder());
   writeBenchJob(path.join(workspace, 'job'), 10_000);
   await editor.open(workspace);
   await startWatching(editor, workspace);
@@ -183,7 +185,7 @@ test('a job of 10,000 trials', async ({ editor }) => {
 });
 
 test('a workspace without runs', async ({ editor, page }) => {
-  const workspace = writeFiles({ 'notes.txt': 'No runs here.' }, editor.newFolder());
+  const workspace = writeFiles({ ...WATCHED, 'notes.txt': 'No runs here.' }, editor.newFolder());
   await editor.open(workspace);
   await editor.openFile(path.join(workspace, 'notes.txt'));
   await editor.command('Developer: Show Running Extensions');

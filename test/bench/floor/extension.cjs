@@ -28,7 +28,8 @@ function watchHost(folder) {
 }
 
 exports.activate = () => {
-  watchHost(vscode.workspace.workspaceFolders[0].uri.fsPath);
+  const folder = vscode.workspace.workspaceFolders[0].uri.fsPath;
+  if (fs.existsSync(path.join(folder, 'probe.ask'))) watchHost(folder);
   vscode.window.registerCustomEditorProvider('floor.empty', {
     openCustomDocument: (uri) => ({ uri, dispose() {} }),
     resolveCustomEditor(_, { webview }) {
