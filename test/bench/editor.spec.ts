@@ -9,7 +9,7 @@ import { readJson, writeFiles } from '../support/runs';
 import { ROOT } from '../support/server';
 import { trajectoryOf, writeBenchJob, writeLargeJob } from './data';
 import { median, percentile, report } from './figures';
-import { watchMachine } from './machine';
+import { watchMachine, type Gap } from './machine';
 import { Stopwatch } from './stopwatch';
 
 const FLOOR = path.join(os.tmpdir(), 'trajectory-review-floor.vsix');
@@ -28,16 +28,16 @@ test.beforeAll(() =>
 );
 test.afterAll(() => fs.rmSync(FLOOR));
 
-type Probe = { longest: number; busiest: number; stall: number; memory: number };
+type Probe = { gaps: Gap[]; memory: number };
 
 /** Starts the floor's extension with the window. Without it, that starts at its first opening, as ours does. */
 const WATCHED = { 'probe.ask': '' };
-const takeLongestStall = watchMachine();
+const stalledDuring = watchMachine();
 
 async function probe(workspace: string): Promise<Probe> {
   fs.writeFileSync(path.join(workspace, 'probe.ask'), '');
   await expect.poll(() => fs.existsSync(path.join(workspace, 'probe.ask'))).toBe(false);
-  return { ...readJson(path.join(workspace, 'probe.answer')), stall: takeLongestStall() };
+  return readJson(path.join(workspace, 'probe.answer'));
 }
 
 /** VS Code's own extensions block the host as they start, and that is not to be counted. */
@@ -48,10 +48,15 @@ async function startWatching({ page }: Editor, workspace: string) {
 }
 
 function reportBlock(during: string, ...probes: Probe[]) {
-  const most = (key: keyof Probe) => Math.max(...probes.map((sample) => sample[key]));
-  report(`Longest block of the host, ${during}`, most('longest'), 100, { times: 1 });
-  report('  Most processor time in one block', most('busiest'), 100);
-  report('  Longest stall of an idle thread elsewhere', most('stall'), 100);
+  const gaps = probes.flatMap((sample) => sample.gaps);
+  const longest = (less: (gap: Gap) => number) => Math.max(0, ...gaps.map((gap) => gap[1] - gap[0] - less(gap)));
+  report(
+    `Longest block of the host, ${during}`,
+    longest(() => 0),
+    100,
+    { times: 1 },
+  );
+  report("  Without the machine's own stalls", longest(stalledDuring), 100, { times: 1 });
 }
 
 async function timeOpening(editor: Editor, stopwatch: Stopwatch, file: string) {

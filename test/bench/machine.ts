@@ -1,20 +1,20 @@
 import { Worker } from 'node:worker_threads';
 
+/** From and to, in milliseconds since 1970. */
+export type Gap = [number, number];
+
 const WATCH = `
-  const { workerData: longest } = require('node:worker_threads');
-  let last = performance.now();
+  let last = Date.now();
   setInterval(() => {
-    longest[0] = Math.max(longest[0], performance.now() - last);
-    last = performance.now();
+    if (Date.now() - last > 50) require('node:worker_threads').parentPort.postMessage([last, Date.now()]);
+    last = Date.now();
   }, 5);`;
 
-/** A timer on a thread with nothing to do. Its longest gap is a stall of the machine, which stops the host too. */
+/** A timer on a thread with nothing to do. Its gaps are stalls of the whole machine, which stop the host too. */
 export function watchMachine() {
-  const longest = new Float64Array(new SharedArrayBuffer(8));
-  new Worker(WATCH, { eval: true, workerData: longest }).unref();
-  return function takeLongestStall() {
-    const [stall] = longest;
-    longest[0] = 0;
-    return stall;
+  const stalls: Gap[] = [];
+  new Worker(WATCH, { eval: true }).on('message', (gap) => stalls.push(gap)).unref();
+  return function stalledDuring([from, to]: Gap) {
+    return stalls.reduce((sum, [start, end]) => sum + Math.max(0, Math.min(to, end) - Math.max(from, start)), 0);
   };
 }

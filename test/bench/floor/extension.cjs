@@ -2,28 +2,18 @@ const fs = require('node:fs');
 const path = require('node:path');
 const vscode = require('vscode');
 
-function now() {
-  const { user, system } = process.threadCpuUsage();
-  return { time: performance.now(), work: (user + system) / 1000 };
-}
-
-/**
- * Answers a `probe.ask` in the workspace with the memory in use and, since the last one, the longest gap between two
- * ticks and the most processor time in one gap. A gap also counts the time for which the machine ran something else.
- */
+/** Answers a `probe.ask` in the workspace with the timer's gaps since the last one, and the memory in use. */
 function watchHost(folder) {
-  let [last, longest, busiest] = [now(), 0, 0];
+  let [last, gaps] = [Date.now(), []];
   setInterval(() => {
-    const tick = now();
-    [longest, busiest] = [Math.max(longest, tick.time - last.time), Math.max(busiest, tick.work - last.work)];
-    last = tick;
+    if (Date.now() - last > 10) gaps.push([last, Date.now()]);
+    last = Date.now();
   }, 5);
   setInterval(() => {
     if (!fs.existsSync(path.join(folder, 'probe.ask'))) return;
-    const answer = { longest, busiest, memory: process.memoryUsage.rss() };
-    fs.writeFileSync(path.join(folder, 'probe.answer'), JSON.stringify(answer));
+    fs.writeFileSync(path.join(folder, 'probe.answer'), JSON.stringify({ gaps, memory: process.memoryUsage.rss() }));
     fs.rmSync(path.join(folder, 'probe.ask'));
-    [last, longest, busiest] = [now(), 0, 0];
+    [last, gaps] = [Date.now(), []];
   }, 200);
 }
 
