@@ -100,7 +100,7 @@ test('the overview scores the job, groups failures, searches it and queues the h
   cli('mark', path.join(job, 'tide-table__Hq4mZ2a'), 'reward-hack');
   await editor.open(job);
   await editor.showTrials();
-  await expect(editor.row(/^Overview/)).toContainText('1 never graded');
+  await expect(editor.row(/^Overview/)).toContainText('1 ungraded');
   await editor.openOverview();
   await expect(editor.view.locator('.score-card')).toContainText([
     /58\.33%[^]*7 of 12/,

@@ -75,7 +75,7 @@ function overviewNode(session: Session, job: Job): TreeNode {
     id: `${job.folder} overview`,
     kind: 'overview',
     label: 'Overview',
-    description: [views[1], neverGraded && `${neverGraded} never graded`].filter(Boolean).join(' · '),
+    description: [views[1], neverGraded && `${neverGraded} ungraded`].filter(Boolean).join(' · '),
     tooltip: hasScore ? `Local audit: ${views.join(', ')}` : "The job's scores, search and export",
     icon: 'graph',
     jobFolder: job.folder,
