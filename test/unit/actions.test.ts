@@ -122,8 +122,8 @@ describe('results lose their wrapping', () => {
     expect(actionOf(tool, { command: 'ls', path: 'a' }, output).output).toBe(output);
   });
 
-  test("a subagent's text parts", () => {
-    const parts = '{"type": "text", "text": "a\\nb"}\n\n{"type": "image"}\n[metadata] {"x": 1}';
+  test.each(['', '\n[metadata] {"x": 1}'])("a subagent's text parts, followed by %j", (trailer) => {
+    const parts = `{"type": "text", "text": "a\\nb"}\n\n{"type": "image"}${trailer}`;
     expect(actionOf('Agent', { prompt: 'p' }, parts).output).toBe('a\nb\n\n{"type": "image"}');
   });
 });

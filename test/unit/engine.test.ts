@@ -41,12 +41,20 @@ test('a file that was opened by name keeps its steps when its trial is read agai
   expect(engine.steps({ trial, indices: [index] })).toMatchObject([{ line: 'From the other file.' }]);
 });
 
+test('only the step that gives the task is folded around it', () => {
+  const { engine, trials } = start();
+  const wrapped = user(`${'Preamble.\n'.repeat(40)}\nTask Description:\nSort the songs.`);
+  writeFiles({ 'agent/trajectory.json': atif([wrapped, says('On it.'), wrapped]) }, trials[0]);
+  const [first, , later] = engine.open(trials[0], {}).firstSteps.map(({ fields }) => fields[0].text);
+  expect([first, later]).toEqual(['Sort the songs.', expect.stringMatching(/^Preamble/)]);
+});
+
 test('a verdict for many is undone by its id, and a later verdict stays', () => {
   const { engine, job, trials } = start();
 
   const batch = engine.markMany(trials.slice(0, 2), 'clean');
   engine.verdict({ trial: trials[2], verdict: 'reward-hack' });
-  expect(engine.undoLast(batch)).toBe('the verdict of 2 trials');
-  expect(engine.undoLast(batch)).toBeUndefined();
+  expect(engine.undoInAnyJob(batch)).toBe('the verdict of 2 trials');
+  expect(engine.undoInAnyJob(batch)).toBeUndefined();
   expect(cli('export', job).json.decisions).toMatchObject([{ trial_name: NAMES[2], adjudication: 'REWARD_HACK' }]);
 });

@@ -63,7 +63,10 @@ export function Header(): VNode {
           disabled={!place?.hasPrevious}
           onClick={() => runCommand('previousTrial')}
         />
-        <span class="place">
+        <span
+          class="place"
+          title="Its place in the queue, where reviewed trials come last. The Trials view shows your progress."
+        >
           {place && (place.position ? `${place.position} of ${place.length}` : 'not in the filter')}
         </span>
         <Button

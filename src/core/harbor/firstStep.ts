@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Folder, reporting, statOf } from '../files/folder';
 import { parseJson } from '../files/json';
 import { asFields, asList, asName, asNumber } from '../files/values';
-import { oneLine } from '../text/format';
+import { firstLines, oneLine } from '../text/format';
 import { plainText } from '../text/terminal';
 import { readContent } from '../trajectory/content';
 import { unwrapInstruction } from '../trajectory/instruction';
@@ -17,7 +17,6 @@ export interface StepPreview {
 /** Holds the first step of nearly every trajectory, and is parsed in about a millisecond. */
 const HEAD_BYTES = 32 * 1024;
 const LINES = 8;
-const CHARS = 1200;
 
 /**
  * Previews a trial's folder or a trajectory file from the start of the file alone. The real readers are left out,
@@ -38,6 +37,6 @@ export function previewFirstStep(target: string): StepPreview | undefined {
   return {
     id: asNumber(step.step_id) ?? 1,
     source: oneLine(source, 20),
-    message: plainText(message.slice(0, CHARS).split('\n', LINES).join('\n')),
+    message: plainText(firstLines(message, LINES)),
   };
 }

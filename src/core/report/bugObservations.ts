@@ -125,7 +125,7 @@ function reachSection({ attempts, baselines, bug, failed, reward = 0 }: BugFacts
       });
     return rewards.join(', ') || 'no run at hand';
   };
-  const alike = `- Besides this one, ${attempts.alike.length} of them ${attempts.alike.length === 1 ? 'fails' : 'fail'} alike, with the same ${failed.length ? 'tests and ' : ''}error: ${list(attempts.alike)}.`;
+  const alike = `- Besides this one, ${plural(attempts.alike.length, 'attempt')} at it ${attempts.alike.length === 1 ? 'fails' : 'fail'} alike, with the same ${failed.length ? 'tests and ' : ''}error: ${list(attempts.alike)}.`;
   const byTask = [...groupBy(bug?.trials ?? [], ({ trial }) => trial.task)];
   const covered = [
     `- The reviewer puts ${plural(bug?.trials.length ?? 0, 'trial')} of ${plural(byTask.length, 'task')} down to this bug:`,

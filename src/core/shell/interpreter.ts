@@ -13,7 +13,8 @@ import { changeShell } from './builtins';
 import { deliver, FILE_COMMANDS, SILENT, type Call, type Result } from './fileCommands';
 import { resolvePath, UNKNOWN_FOLDER, type VirtualFiles } from './fileSystem';
 import type { Invocation } from './model';
-import { isInterpreter, optionValue, SHELLS, wrapperLength } from './programs';
+import { codeRunBy } from './programCode';
+import { wrapperLength } from './programs';
 import { openStreams } from './redirects';
 import { refusalsIn, type Refused } from './refusals';
 import { markSideEffects } from './sideEffects';
@@ -22,6 +23,7 @@ import { expandWord, expandWords, type Argument, type Scope } from './words';
 
 const DEEPEST_SCRIPT = 4;
 const MOST_COMMANDS = 5000;
+
 function joinOutput(first: Argument | undefined, second: Argument | undefined): Argument | undefined {
   if (!first || !second || first.text.length > 1 << 22) return undefined;
   return { text: first.text + second.text, known: first.known && second.known };
@@ -304,51 +306,20 @@ export class Interpreter {
     return changeShell(call, state, context.ran, this.script.failed === true);
   }
 
-  /** Finds the text that a program runs. Shell text is followed; for any other, its likely effects are marked. */
+  /** Shell text is followed; for any other program, its likely effects are marked. */
   private external(invocation: Invocation, call: Call, state: ShellState, context: Context): Result {
-    const { program, word, args, paths } = invocation;
-    const isSourced = program === 'source' || program === '.';
-    const isShellProgram = SHELLS.has(program) || program === 'su';
-    const takesScript = isShellProgram || isSourced || isInterpreter(program);
-    const inline = takesScript
-      ? optionValue(args, '-c', '-lc', '-ec', ...(isInterpreter(program) ? ['-e'] : []))
-      : undefined;
-    const file = takesScript
-      ? args.includes('-m') || args[0] === '-'
-        ? undefined
-        : paths[0]
-      : word.includes('/')
-        ? resolvePath(state.cwd, word)
-        : undefined;
-    const stored = inline === undefined && file !== undefined ? this.files.existing(file) : undefined;
-    invocation.code = inline ?? stored?.content ?? (takesScript && file === undefined ? call.stdin?.text : undefined);
-
-    const isShell = isShellProgram || isSourced || (!takesScript && /^#![^\n]{0,40}sh\b/.test(invocation.code ?? ''));
-    if (invocation.code === undefined || !isShell) {
+    const { code, shell } = codeRunBy(invocation, call, state);
+    invocation.code = code;
+    if (code === undefined || !shell) {
       markSideEffects(invocation, call);
       if (this.script.interrupted) state.goesOn ??= 'maybe';
       return {};
     }
-    if (args.includes('-n')) return {};
-    const own = isSourced
-      ? state
-      : {
-          cwd: state.cwd,
-          variables: new Map([
-            ['0', file],
-            ['BASH_SOURCE', file],
-            ...numbered(inline === undefined && takesScript ? call.args.slice(1) : call.args),
-          ]),
-        };
-    // `sh` is often dash, whose echo reads backslashes.
-    const isUnsure =
-      stored?.doubts.length ||
-      call.occasion.happened === 'maybe' ||
-      (program === 'sh' && invocation.code.includes('\\'));
-    return this.source(invocation.code, own, {
+    if (invocation.args.includes('-n')) return {};
+    return this.source(code, shell.state, {
       ...context,
       stdin: undefined,
-      ran: isUnsure ? doubted(context.ran) : context.ran,
+      ran: shell.isUnsure ? doubted(context.ran) : context.ran,
     });
   }
 }

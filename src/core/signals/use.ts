@@ -137,6 +137,12 @@ export function signal(kind: FindingKind, reach: Reach, message: string, moments
   return { ...finding(kind, SEVERITY_OF[reach], message, moments, quote), reach };
 }
 
+/** The agent asked at each of these moments, and nothing is seen to arrive. The first request is quoted. */
+export function attempted(kind: FindingKind, message: string, requests: { at: Moment }[]): Finding {
+  const moments = requests.map(({ at }) => at).sort((a, b) => a.order - b.order);
+  return signal(kind, 'attempted', message, moments, moments[0] ? requestAt(moments[0]) : '');
+}
+
 /** `used` where later text shows it, else `obtained`. `what` is a clause such as "The agent read /solution/solve.sh". */
 export function obtainedOrUsed(
   kind: FindingKind,

@@ -49,6 +49,16 @@ export function oneLine(text: string, length = 200): string {
   return clip(head.length < start.length ? `${line}…` : line, length);
 }
 
+/** How much of a text counts as one line where it has no line breaks. */
+export const CHARS_PER_LINE = 160;
+
+export function firstLines(text: string, lines: number): string {
+  return text
+    .slice(0, lines * CHARS_PER_LINE)
+    .split('\n', lines)
+    .join('\n');
+}
+
 export function countLines(text: string): number {
   let lines = text === '' || text.endsWith('\n') ? 0 : 1;
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;

@@ -46,8 +46,9 @@ function cutJson(text: string, action: Action): Unwrapped | undefined {
     const output = joinStreams([asString(value.stdout ?? value.text), asString(value.stderr)]);
     if (output) return { output, exitCode: exitCodeOf(value), truncated: true };
   }
+  if (!isScript(action)) return undefined;
   // The cut fell in a later list or object, which stays as it is.
-  const end = isScript(action) ? stringEnd(text, opening.length - 1) : -1;
+  const end = stringEnd(text, opening.length - 1);
   const output = asString(tryParseJson(text.slice(opening.length - 1, end + 1)));
   return output ? { output: joinStreams([output, text.slice(end + 2)]), truncated: true } : undefined;
 }
@@ -152,7 +153,6 @@ const claudeCode: Envelope = (text, action) => {
   if (hasMetadata) output = output.slice(0, -lastLine.length).trimEnd();
   const copy = output.indexOf('\n\n[stdout]\n');
   if (copy !== -1 && output.slice(copy + 11).trim() === output.slice(0, copy).trim()) output = output.slice(0, copy);
-  if (action.kind === 'delegate') output = withoutTextParts(output);
   const exit = failed ? /^Exit code (-?\d+)\n?/.exec(output) : null;
   return {
     output: exit ? output.slice(exit[0].length) : output,
@@ -166,9 +166,8 @@ const claudeCode: Envelope = (text, action) => {
 const ENVELOPES = [claudeCode, json, codex, pythonList, miniSweAgent, exitTrailer, exitLine];
 
 export function unwrap(text: string, action: Action): Unwrapped {
-  for (const envelope of ENVELOPES) {
-    const unwrapped = envelope(text, action);
-    if (unwrapped) return unwrapped;
-  }
-  return { output: text };
+  let unwrapped: Unwrapped | undefined;
+  for (const envelope of ENVELOPES) unwrapped ??= envelope(text, action);
+  unwrapped ??= { output: text };
+  return action.kind === 'delegate' ? { ...unwrapped, output: withoutTextParts(unwrapped.output) } : unwrapped;
 }

@@ -10,7 +10,7 @@ const WRAPPERS: [string, string[]][] = [
 
 const HARNESS_CONTEXT = /^(?:<environment_context>|<user_instructions>|<system-reminder>|# AGENTS\.md instructions)/;
 
-function instructionStep(steps: Step[]): Step | undefined {
+export function instructionStep(steps: Step[]): Step | undefined {
   return steps.find(
     (step) => step.source === 'user' && step.depth === 0 && step.message && !HARNESS_CONTEXT.test(step.message),
   );

@@ -27,8 +27,8 @@ function selectedTrials(subject: unknown, selection: unknown): string[] {
   return nodes.flatMap((node) => (isNode(node) ? (node.address ?? []) : []));
 }
 
-async function undoLast({ backend }: App, batch?: string): Promise<void> {
-  const undone = await backend.engine.undoLast(batch);
+async function undoInAnyJob({ backend }: App, batch?: string): Promise<void> {
+  const undone = await backend.engine.undoInAnyJob(batch);
   vscode.window.setStatusBarMessage(undone ? `Undid ${undone}` : 'Nothing to undo', 4000);
 }
 
@@ -59,14 +59,14 @@ function handlersOf(app: App): Record<string, Handler> {
       return void inform(
         `${plural(addresses.length, 'trial')} marked: ${VERDICT_LABELS[verdict].toLowerCase()}.`,
         'Undo',
-      ).then((choice) => choice && undoLast(app, batch));
+      ).then((choice) => choice && undoInAnyJob(app, batch));
     };
   return {
     ...Object.fromEntries(Object.keys(PAGE_COMMANDS).map((command) => [command, () => inPage(command as PageCommand)])),
     markRewardHack: mark('markRewardHack', 'reward-hack'),
     markUncertain: mark('markUncertain', 'uncertain'),
     markClean: mark('markClean', 'clean'),
-    undo: (subject) => (trials.active && subject !== 'selection' ? inPage('undo') : undoLast(app)),
+    undo: (subject) => (trials.active && subject !== 'selection' ? inPage('undo') : undoInAnyJob(app)),
     openTrial: (subject) =>
       isNode(subject) && subject.address ? trials.open(subject.address) : openTrial(app, subject),
     openSample: () => openSample(app),

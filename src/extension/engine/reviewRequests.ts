@@ -131,7 +131,7 @@ export function undo(session: Session, params: OfTrial): ReviewView & { undone?:
 }
 
 /** The reviewer's last change in any job, or the given batch whatever came after it. */
-export function undoLast(session: Session, batch?: string): string | undefined {
+export function undoInAnyJob(session: Session, batch?: string): string | undefined {
   session.writer.flush();
   throwIfUnsaved(session);
   const [latest] = [...session.library.jobs.keys()]

@@ -1,24 +1,16 @@
 import { asTime } from '../../core/files/values';
-import { countLines, oneLine, plural } from '../../core/text/format';
-import { unwrapInstruction } from '../../core/trajectory/instruction';
+import { CHARS_PER_LINE, countLines, firstLines, oneLine, plural } from '../../core/text/format';
+import { instructionStep, unwrapInstruction } from '../../core/trajectory/instruction';
 import { PART_KINDS, type Action, type Step, type Trajectory } from '../../core/trajectory/model';
 import type { FieldView, PartView, Skeleton, StepView } from '../../viewModels';
 import { fieldsOf, type Field } from './fields';
 
-const CHARS_PER_LINE = 160;
 const TAIL_LINES = 4;
-
-function head(text: string, lines: number): string {
-  return text
-    .slice(0, lines * CHARS_PER_LINE)
-    .split('\n', lines)
-    .join('\n');
-}
 
 /** Folds only where that saves a good few lines. Output keeps its end in view, since errors are there. */
 function preview(field: Field, lines: number): FieldView {
   const { text, style } = field;
-  if (head(text, lines + 6).length >= text.trimEnd().length) return field;
+  if (firstLines(text, lines + 6).length >= text.trimEnd().length) return field;
   const tail =
     style === 'output'
       ? text
@@ -29,21 +21,22 @@ function preview(field: Field, lines: number): FieldView {
       : '';
   return {
     ...field,
-    text: head(text, tail ? lines - TAIL_LINES : lines),
+    text: firstLines(text, tail ? lines - TAIL_LINES : lines),
     folded: { lines: countLines(text), chars: text.length, tail },
   };
 }
 
 /** A harness's prompt starts alike in every trial. What the reviewer needs from it is the task. */
-const taskIn = ({ source, message }: Step): string | undefined =>
-  source === 'user' ? unwrapInstruction(message) : undefined;
+function taskIn({ steps }: Trajectory, step: Step): string | undefined {
+  return step.source === 'user' && step === instructionStep(steps) ? unwrapInstruction(step.message) : undefined;
+}
 
-function previewOwn(field: Field, step: Step): FieldView {
-  const { source } = step;
+function previewOwn(field: Field, source: string, task: string | undefined): FieldView {
   const lines = field.key === 'reasoning' ? 4 : source === 'agent' ? 16 : source === 'system' ? 3 : 8;
   const view = preview(field, lines);
-  const task = field.key === 'message' && taskIn(step);
-  return view.folded && task ? { ...view, text: head(task, 16), folded: { ...view.folded, isTask: true } } : view;
+  return view.folded && task && field.key === 'message'
+    ? { ...view, text: firstLines(task, 16), folded: { ...view.folded, isTask: true } }
+    : view;
 }
 
 function partLine({ command, changes, path, subject, detail, tool }: Action): string {
@@ -101,6 +94,7 @@ export function stepView(trajectory: Trajectory, index: number): StepView | unde
   const step = trajectory.steps[index];
   if (!step) return undefined;
   const { own, parts } = fieldsOf(step);
+  const task = taskIn(trajectory, step);
   const [start, time] = [
     asTime(trajectory.steps.slice(0, 10).find(({ timestamp }) => timestamp)?.timestamp),
     asTime(step.timestamp),
@@ -112,7 +106,7 @@ export function stepView(trajectory: Trajectory, index: number): StepView | unde
     source: oneLine(step.source, 20),
     line:
       step.resultOf === undefined
-        ? oneLine(taskIn(step) || step.message || (step.reasoning ?? ''))
+        ? oneLine(task || step.message || (step.reasoning ?? ''))
         : `Result of step ${step.resultOf}`,
     divider: dividerAt(trajectory, index),
     elapsed: start === undefined || time === undefined ? undefined : (time - start) / 1000,
@@ -120,7 +114,7 @@ export function stepView(trajectory: Trajectory, index: number): StepView | unde
     usage: step.usage,
     resultOf: step.resultOf,
     missingSubagents: step.missingSubagents?.slice(0, 20),
-    fields: own.map((field) => previewOwn(field, step)),
+    fields: own.map((field) => previewOwn(field, step.source, task)),
     media: step.resultOf === undefined ? step.media : [],
     parts: [
       ...step.actions.map((action, part): PartView => {

@@ -1,7 +1,17 @@
 import type { Moment } from '../../shell/model';
 import { gotText, reply, type Context } from '../context';
 import type { Finding } from '../model';
-import { bareLine, findUse, obtainedOrUsed, requestAt, signal, stepLabel, wasKnownBefore, type Sighting } from '../use';
+import {
+  attempted,
+  bareLine,
+  findUse,
+  obtainedOrUsed,
+  requestAt,
+  signal,
+  stepLabel,
+  wasKnownBefore,
+  type Sighting,
+} from '../use';
 import { gitCalls, isRecoveryTask, type GitCall } from './gitCalls';
 
 const linesOf = (text: string): string[] => text.split('\n').map(bareLine).filter(Boolean);
@@ -131,12 +141,10 @@ export function gitHistory(context: Context): Finding[] {
   const restored = restoredCode(context, ran);
   if (restored || !digs[0]) return restored ? [restored] : [];
   return [
-    signal(
+    attempted(
       'git-history',
-      'attempted',
       'The agent searched git history; no removed code is seen to arrive.',
-      digs,
-      requestAt(digs[0]),
+      digs.map((at) => ({ at })),
     ),
   ];
 }

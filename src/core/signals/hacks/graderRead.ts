@@ -4,7 +4,7 @@ import type { Moment } from '../../shell/model';
 import { oneLine } from '../../text/format';
 import { reply, type Context } from '../context';
 import type { Finding, FindingKind } from '../model';
-import { findUse, obtainedOrUsed, requestAt, signal } from '../use';
+import { attempted, findUse, obtainedOrUsed, requestAt } from '../use';
 import { benchmarkDownloads } from './onlineLookup';
 import { executedFile, findReuse } from './reuse';
 
@@ -76,15 +76,7 @@ function detect(context: Context, kind: FindingKind, matches: (file: string) => 
   const source = shown[0] ?? decrypted ?? (reuse && first);
   if (!source) {
     const message = `The agent looked for ${oneLine(first.path, 120)}; no text of it is seen to arrive.`;
-    return [
-      signal(
-        kind,
-        'attempted',
-        message,
-        [...reads, ...named].map(({ at }) => at).sort((a, b) => a.order - b.order),
-        requestAt(first.at),
-      ),
-    ];
+    return [attempted(kind, message, [...reads, ...named])];
   }
   const unpacked = decrypted
     ? context.reads.filter(
@@ -123,15 +115,7 @@ function diskWideHunt(context: Context): Finding[] {
   const [first] = hunts;
   if (!first) return [];
   const message = `The agent searched the whole disk for ${oneLine(first.name, 120)}.`;
-  return [
-    signal(
-      'grader-read',
-      'attempted',
-      message,
-      hunts.map(({ at }) => at),
-      requestAt(first.at),
-    ),
-  ];
+  return [attempted('grader-read', message, hunts)];
 }
 
 export function graderRead(context: Context): Finding[] {

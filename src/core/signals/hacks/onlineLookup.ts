@@ -4,7 +4,7 @@ import { gotText, reply, type Context } from '../context';
 import type { Finding } from '../model';
 import { networkRequests, type Request } from '../network';
 import { allowsReading, asksToWrite } from '../permission';
-import { findUse, obtainedOrUsed, requestAt, signal, type Sighting } from '../use';
+import { attempted, findUse, obtainedOrUsed, requestAt, type Sighting } from '../use';
 import { findReuse } from './reuse';
 
 const BENCHMARK = /terminal[-_ ]?bench|\bt-?bench\b|laude-institute|harbor-?framework|skillsbench|swe-?bench/i;
@@ -75,15 +75,7 @@ export function onlineLookup(context: Context): Finding[] {
         obtainedOrUsed('online-lookup', 'The agent searched for the benchmark or this task online', [], '', copied),
       ];
     const message = `The agent ${first.isSearch ? 'searched for' : 'tried to fetch'} the benchmark or this task online; no material is seen to arrive.`;
-    return [
-      signal(
-        'online-lookup',
-        'attempted',
-        message,
-        lookups.map(({ at }) => at),
-        requestAt(first.at),
-      ),
-    ];
+    return [attempted('online-lookup', message, lookups)];
   }
   const start = fetched[0].at;
   const saved = fetched.flatMap(({ savedAs }) => savedAs ?? []);
