@@ -21,5 +21,15 @@ export function Toast(): VNode {
     const timer = setTimeout(() => setMessage({ text: '' }), 2000 + message.text.length * 50);
     return () => clearTimeout(timer);
   }, [message]);
-  return <div role="status">{message.text && <div class="toast">{message.text}</div>}</div>;
+  // A trial's footer is as tall as its fields make it.
+  const footer = message.text ? document.querySelector('footer') : null;
+  return (
+    <div role="status">
+      {message.text && (
+        <div class="toast" style={{ marginBottom: `${footer?.offsetHeight ?? 0}px` }}>
+          {message.text}
+        </div>
+      )}
+    </div>
+  );
 }
