@@ -3,10 +3,10 @@ import { InputError } from '../core/base/files/errors';
 import { stampOf } from '../core/base/files/folder';
 import { locateTrial, type LocatedTrial } from '../core/records/harbor/locate';
 import { loadTrial, trajectoryEntries, type Trial } from '../core/records/harbor/trial';
-import { hashDocuments, judgedFiles } from '../core/review/staleness';
 import type { Verifier } from '../core/records/verifier/model';
 import { readVerifiers } from '../core/records/verifier/read';
-import type { Stamps } from '../protocol/viewModels';
+import { hashDocuments, judgedFiles } from '../core/review/staleness';
+import type { Stamps } from '../protocol/views/trial';
 
 /** A trial in memory. Pages address its steps by index, so it stays as it was read until they ask for it anew. */
 export class OpenTrial {

@@ -1,13 +1,14 @@
+import type { Deed } from '../core/analysis/deeds';
 import { deedsOf } from '../core/analysis/deeds';
 import type { UserPattern } from '../core/analysis/findings';
 import { scanTrial, type Scan } from '../core/analysis/scan';
+import type { FileText } from '../core/analysis/summary/fileText';
 import { fileTextOf } from '../core/analysis/summary/fileText';
 import { stampOf } from '../core/base/files/folder';
 import { conductOf, type Conduct } from '../core/effects/conduct';
 import type { TrialSummary } from '../core/records/harbor/model';
 import { loadTrial } from '../core/records/harbor/trial';
 import { isTaskFolder, readTask, type Task } from '../core/records/task/task';
-import type { Deed, FileText } from '../protocol/summaryViews';
 
 export interface ScanOrder {
   trial: TrialSummary;

@@ -1,9 +1,10 @@
 /** Work that reads every trajectory of a job. It runs in threads of its own, so that it never delays opening a trial. */
 import { setImmediate as breathe } from 'node:timers/promises';
+import type { Deed } from '../core/analysis/deeds';
 import type { UserPattern } from '../core/analysis/findings';
+import type { FileText } from '../core/analysis/summary/fileText';
 import { compileSearch, type Query, type TrialSearch } from '../core/outputs/search';
 import type { TrialSummary } from '../core/records/harbor/model';
-import type { Deed, FileText } from '../protocol/summaryViews';
 import type * as Work from './scanWork';
 
 /** Lets other requests in between trials. */

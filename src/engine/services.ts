@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { SearchUpdate } from '../protocol/viewModels';
+import type { SearchUpdate } from '../protocol/views/job';
 import { Journals } from './journals';
 import { Library } from './library';
 import { OpenTrials } from './openTrials';

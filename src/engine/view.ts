@@ -11,7 +11,7 @@ import { scoreJob, type GroupScore } from '../core/review/scores/groups';
 import { isFlaggedByJudge } from '../core/review/standing';
 import type { TrialReview } from '../core/review/state';
 import type { LoadedReview } from '../core/review/store';
-import type { TrialLink } from '../protocol/viewModels';
+import type { TrialLink } from '../protocol/views/review';
 import { AttemptIndex } from './attemptIndex';
 import type { Journals } from './journals';
 import type { Library } from './library';

@@ -1,8 +1,15 @@
 /** Every message between the extension and its pages. A page's messages are checked against these schemas. */
 import * as z from 'zod/mini';
+import type { Deed } from '../core/analysis/deeds';
+import type { FileText } from '../core/analysis/summary/fileText';
 import { mark, stepRef, verdict } from '../core/review/stored';
 import type { PageCommand } from './pageCommands';
-import type * as View from './viewModels';
+import type { AttemptsView, CompareView, FileComparison } from './views/compare';
+import type { CheckView, RivalView, SearchUpdate } from './views/job';
+import type { Relative, ReviewView } from './views/review';
+import type { ColourSpan, StepView, TextWindow } from './views/steps';
+import type { TaskDetailView, TaskTableView } from './views/tasks';
+import type { FindHit, LogView, PlaceView, RunView, ScanView, TaskView, TrialView, VerifierView } from './views/trial';
 
 const text = z.string();
 const index = z.int().check(z.nonnegative());
@@ -73,38 +80,38 @@ export const trialRequests = {
 };
 
 export interface TrialResponses {
-  open: View.TrialView;
-  reload: View.TrialView;
+  open: TrialView;
+  reload: TrialView;
   /** Null at an end of the queue. */
-  go: View.TrialView | null;
+  go: TrialView | null;
   /** What `go` would most likely give, for the page to paint at once. */
-  peek: View.TrialView | null;
-  steps: View.StepView[];
-  text: View.TextWindow;
-  find: View.FindHit[];
+  peek: TrialView | null;
+  steps: StepView[];
+  text: TextWindow;
+  find: FindHit[];
   image: string;
-  highlight: View.ColourSpan[];
-  verifiers: View.VerifierView[];
-  log: View.LogView;
+  highlight: ColourSpan[];
+  verifiers: VerifierView[];
+  log: LogView;
   logBlock: string;
-  task: View.TaskView;
+  task: TaskView;
   taskFile: { text: string; language?: string };
-  run: View.RunView;
-  attempts: View.AttemptsView;
-  relatives: View.Relative[];
-  compare: View.CompareView;
-  compareFile: View.FileComparison;
-  findings: View.ScanView;
-  deeds: View.Deed[];
-  fileText: View.FileText;
-  place: View.PlaceView;
-  review: View.ReviewView;
-  mark: View.ReviewView;
-  verdict: View.ReviewView;
-  typeEvidence: View.ReviewView;
-  resolve: View.ReviewView;
-  undo: View.ReviewView & { undone?: string };
-  flush: View.ReviewView;
+  run: RunView;
+  attempts: AttemptsView;
+  relatives: Relative[];
+  compare: CompareView;
+  compareFile: FileComparison;
+  findings: ScanView;
+  deeds: Deed[];
+  fileText: FileText;
+  place: PlaceView;
+  review: ReviewView;
+  mark: ReviewView;
+  verdict: ReviewView;
+  typeEvidence: ReviewView;
+  resolve: ReviewView;
+  undo: ReviewView & { undone?: string };
+  flush: ReviewView;
 }
 
 const jobChoice = z.object({ without: z.array(text) });
@@ -144,14 +151,14 @@ export interface JobResponses {
   /** A PassesView, as JSON. */
   passes: string;
   instruction: string;
-  fileText: View.FileText;
-  highlight: View.ColourSpan[];
+  fileText: FileText;
+  highlight: ColourSpan[];
   /** The batch, for undoing it. */
   markPasses: string;
-  tasks: View.TaskTableView;
-  taskDetail: View.TaskDetailView;
-  checks: View.CheckView[];
-  rivals: View.RivalView[];
+  tasks: TaskTableView;
+  taskDetail: TaskDetailView;
+  checks: CheckView[];
+  rivals: RivalView[];
 }
 
 type Method<Schemas extends Record<string, z.ZodMiniType>, Responses, Name extends keyof Schemas> = (
@@ -169,13 +176,13 @@ export const savedPage = z.object({ address: text });
 export type JobTab = 'overview' | 'passes' | 'tasks' | 'search' | 'reviewers' | 'compare';
 
 export type Notice =
-  | { type: 'show'; view: View.TrialView }
+  | { type: 'show'; view: TrialView }
   /** Journals, jobs or scans changed. */
   | { type: 'changed' }
   | { type: 'taskChanged' }
   | { type: 'themeChanged' }
   | { type: 'command'; command: PageCommand }
-  | { type: 'searchUpdate'; update: View.SearchUpdate }
+  | { type: 'searchUpdate'; update: SearchUpdate }
   /** `address` is the pass to select. */
   | { type: 'showTab'; tab: JobTab; address?: string };
 

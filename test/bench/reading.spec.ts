@@ -3,7 +3,7 @@ import path from 'node:path';
 import { test, type Page } from '@playwright/test';
 import { buildSync } from 'esbuild';
 import { usedIcons } from '../../scripts/icons.mjs';
-import type { PassesView } from '../../src/protocol/viewModels';
+import type { PassesView } from '../../src/protocol/views/passes';
 import { corpus } from '../support/corpus';
 import { removeTemporaryFolders, temporaryFolder } from '../support/runs';
 import { ROOT } from '../support/server';

@@ -1,6 +1,6 @@
 /** Draws a whole list of passes with the product's own components. The product draws only the rows in view. */
 import { render } from 'preact';
-import type { PassesView } from '../../src/protocol/viewModels';
+import type { PassesView } from '../../src/protocol/views/passes';
 import { PassRowView } from '../../webview/job/passes/PassRowView';
 import { TaskHead } from '../../webview/job/passes/TaskHead';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { oneLine, plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { CompareView } from '../../src/protocol/viewModels';
+import type { CompareView } from '../../src/protocol/views/compare';
 import { Await, Button, Disclosure, Select, Table, useMore } from '../controls/basics';
 import { TestTable } from '../controls/TestTable';
 import { attempt } from '../controls/Toast';

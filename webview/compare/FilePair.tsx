@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { CompareView, FileComparison, FileSummary } from '../../src/protocol/viewModels';
+import type { CompareView, FileComparison, FileSummary } from '../../src/protocol/views/compare';
 import { Await, Button, Callout, Disclosure } from '../controls/basics';
 import { attempt } from '../controls/Toast';
 import { useLoad, useWidth } from '../shared/hooks';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import type { AlignedDeeds } from '../../src/core/analysis/compare/alignment';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { AlignedDeeds } from '../../src/protocol/viewModels';
 import { useMore } from '../controls/basics';
 import { classes } from '../shared/classes';
 import { StepLinks } from '../trial/StepLinks';

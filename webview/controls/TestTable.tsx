@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
+import type { TestRow } from '../../src/core/analysis/compare/testGrid';
 import { plainText } from '../../src/core/base/text/terminal';
 import type { TestStatus } from '../../src/core/records/verifier/model';
-import type { TestRow } from '../../src/protocol/viewModels';
 import { Icon, Table, useMore } from './basics';
 
 export function TestIcon({ status }: { status: TestStatus | null }): VNode {

@@ -3,7 +3,7 @@ import { plainText } from '../../src/core/base/text/terminal';
 import { OUTCOME_LABELS } from '../../src/core/records/harbor/outcome';
 import { VERDICT_LABELS } from '../../src/core/review/vocabulary';
 import { OUTCOME_ICONS, VERDICT_ICONS } from '../../src/protocol/icons';
-import type { TrialLink } from '../../src/protocol/viewModels';
+import type { TrialLink } from '../../src/protocol/views/review';
 import { classes } from '../shared/classes';
 import { Icon, useMore } from './basics';
 

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { plainText } from '../../src/core/base/text/terminal';
 import { formatRate } from '../../src/core/review/scores/labels';
-import type { GroupView, TrialLink } from '../../src/protocol/viewModels';
+import type { GroupView } from '../../src/protocol/views/job';
+import type { TrialLink } from '../../src/protocol/views/review';
 import { Button, Table } from '../controls/basics';
 import { TrialCells } from '../controls/TrialCell';
 import { openTrial, queueTrials } from './actions';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import type { Forecast } from '../../src/core/review/scores/pilot';
 import { formatCost, formatPercent, plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { GroupView } from '../../src/protocol/viewModels';
+import type { Forecast } from '../../src/core/review/scores/pilot';
+import type { GroupView } from '../../src/protocol/views/job';
 import { Await, Disclosure, Facts, Icon, Table } from '../controls/basics';
 import { ActionButton } from '../controls/toolkit';
 import { TrialCells } from '../controls/TrialCell';

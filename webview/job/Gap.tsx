@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { REASON_LABELS, isInfrastructure } from '../../src/core/analysis/labels';
 import { keysOf } from '../../src/core/base/files/values';
 import { plural } from '../../src/core/base/text/format';
-import type { Fate, GroupView, RivalView } from '../../src/protocol/viewModels';
+import type { GroupView, RivalView } from '../../src/protocol/views/job';
+import type { Fate } from '../../src/protocol/views/tasks';
 import { Callout, Table } from '../controls/basics';
 import { FATE_LABELS } from './Fates';
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { formatCost, formatCount, formatDuration, plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
 import type { Measure } from '../../src/core/review/scores/resources';
-import type { GroupView } from '../../src/protocol/viewModels';
+import type { GroupView } from '../../src/protocol/views/job';
 import { Callout, Disclosure, Table, useMore } from '../controls/basics';
 import { CellSample, TrialCells } from '../controls/TrialCell';
 import { openTrial } from './actions';

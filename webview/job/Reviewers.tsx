@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { formatPercent, plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { GroupView, JobView, TrialLink } from '../../src/protocol/viewModels';
+import type { GroupView, JobView } from '../../src/protocol/views/job';
+import type { TrialLink } from '../../src/protocol/views/review';
 import { Button, Callout, Table, useMore } from '../controls/basics';
 import { attempt } from '../controls/Toast';
 import { ActionButton } from '../controls/toolkit';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { formatPercent, plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
 import type { GroupScore } from '../../src/core/review/scores/groups';
-import type { GroupView, RivalView } from '../../src/protocol/viewModels';
+import type { GroupView, RivalView } from '../../src/protocol/views/job';
 import { Await, Button, Callout, Select, Table, useMore } from '../controls/basics';
 import { TrialCells } from '../controls/TrialCell';
 import { useLoad, useSaved } from '../shared/hooks';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { groupBy } from '../../src/core/base/files/values';
 import { plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { SearchUpdate } from '../../src/protocol/viewModels';
+import type { SearchUpdate } from '../../src/protocol/views/job';
 import { Disclosure, useMore } from '../controls/basics';
 
 function Reason({ why, trials }: { why: string; trials: string[] }): VNode {

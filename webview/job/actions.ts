@@ -1,4 +1,5 @@
-import type { Target, TrialLink } from '../../src/protocol/viewModels';
+import type { TrialLink } from '../../src/protocol/views/review';
+import type { Target } from '../../src/protocol/views/trial';
 import { attempt } from '../controls/Toast';
 import { jobHost } from '../shared/host';
 

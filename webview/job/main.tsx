@@ -12,7 +12,7 @@ import { describeProblem } from '../../src/core/base/files/errors';
 import { plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
 import type { JobTab } from '../../src/protocol/messages';
-import type { JobView } from '../../src/protocol/viewModels';
+import type { JobView } from '../../src/protocol/views/job';
 import { Await, Callout, Disclosure, Empty, Select } from '../controls/basics';
 import { Tabs } from '../controls/Tabs';
 import { Toast } from '../controls/Toast';

@@ -1,7 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
+import type { Fact, Phrase } from '../../src/core/analysis/summary/model';
 import { plainText } from '../../src/core/base/text/terminal';
+import type { StepRef } from '../../src/core/records/trajectory/model';
 import { formatStep } from '../../src/core/records/trajectory/model';
-import type { Fact, Phrase, StepRef } from '../../src/protocol/viewModels';
 import { Icon } from '../controls/basics';
 import { classes } from '../shared/classes';
 

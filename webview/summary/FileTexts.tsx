@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import type { FileText } from '../../src/core/analysis/summary/fileText';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { FileText } from '../../src/protocol/viewModels';
 import { Await, Button } from '../controls/basics';
 import { useLoad } from '../shared/hooks';
 import { Code } from '../text/Code';

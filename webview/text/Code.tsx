@@ -1,7 +1,7 @@
 import type { ComponentChild, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { showInvisible } from '../../src/core/base/text/terminal';
-import type { ColourSpan } from '../../src/protocol/viewModels';
+import type { ColourSpan } from '../../src/protocol/views/steps';
 import { readTerminal, useSyntaxColours } from './spans';
 
 /** The part of `text` from `start` to `end`, with its colours. */

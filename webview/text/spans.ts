@@ -1,7 +1,7 @@
 import Anser from 'anser';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { showInvisible, showInvisibleKeepingColours, withoutColours } from '../../src/core/base/text/terminal';
-import type { ColourSpan } from '../../src/protocol/viewModels';
+import type { ColourSpan } from '../../src/protocol/views/steps';
 import { useRevision } from '../shared/hooks';
 import { trialHost } from '../shared/host';
 import { whenNothingIsSelected } from './selection';

@@ -4,7 +4,8 @@ import { formatCost, formatDuration, formatPercent, formatReward, plural } from 
 import { plainText } from '../../src/core/base/text/terminal';
 import { OUTCOME_LABELS, outcomeOf } from '../../src/core/records/harbor/outcome';
 import { OUTCOME_ICONS } from '../../src/protocol/icons';
-import type { PlaceView, SummaryView } from '../../src/protocol/viewModels';
+import type { SummaryView } from '../../src/protocol/views/passes';
+import type { PlaceView } from '../../src/protocol/views/trial';
 import { Button, Icon } from '../controls/basics';
 import { attempt } from '../controls/Toast';
 import { useLoad, useRevision } from '../shared/hooks';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { Evidence } from '../../src/protocol/viewModels';
+import type { Evidence } from '../../src/core/review/stored';
 import { useMore } from '../controls/basics';
 import { useTrial } from './context';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useCallback, useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { findingKey, firstFindingStep } from '../../src/core/analysis/findings';
-import type { TrialView } from '../../src/protocol/viewModels';
+import type { TrialView } from '../../src/protocol/views/trial';
 import { Button, Callout } from '../controls/basics';
 import { Split } from '../controls/Split';
 import { attempt } from '../controls/Toast';

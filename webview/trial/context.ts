@@ -1,6 +1,7 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Finding, TrialView } from '../../src/protocol/viewModels';
+import type { Finding } from '../../src/core/analysis/findings';
+import type { TrialView } from '../../src/protocol/views/trial';
 import type { Review } from './review/useReview';
 import type { StepIndex } from './stepIndex';
 import type { Deeds } from './useDeeds';

@@ -11,7 +11,7 @@ import './trial.css';
 import { render, type VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { plainText } from '../../src/core/base/text/terminal';
-import type { TrialView } from '../../src/protocol/viewModels';
+import type { TrialView } from '../../src/protocol/views/trial';
 import { Empty } from '../controls/basics';
 import { Toast } from '../controls/Toast';
 import { messageOf, saved, trialHost } from '../shared/host';

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { LogPlace, StepPlace, TestPlace } from '../../src/protocol/viewModels';
+import type { LogPlace, StepPlace, TestPlace } from '../../src/protocol/views/trial';
 import { useTrial } from './context';
 
 /** One occurrence of a text, counted from the start of its place. */

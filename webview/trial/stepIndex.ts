@@ -1,5 +1,7 @@
+import type { StepRef } from '../../src/core/records/trajectory/model';
 import { covers, formatEvidence, stepKey } from '../../src/core/review/evidence';
-import type { Evidence, Skeleton, StepRef } from '../../src/protocol/viewModels';
+import type { Evidence } from '../../src/core/review/stored';
+import type { Skeleton } from '../../src/protocol/views/steps';
 
 /** Translates between a step's place in the list and its name in evidence. */
 export class StepIndex {

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import type { Deed } from '../../src/protocol/viewModels';
+import type { Deed } from '../../src/core/analysis/deeds';
 import { useLoad } from '../shared/hooks';
 import { trialHost } from '../shared/host';
 import type { StepIndex } from './stepIndex';

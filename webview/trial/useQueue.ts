@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
-import type { TrialView } from '../../src/protocol/viewModels';
+import type { TrialView } from '../../src/protocol/views/trial';
 import { toast } from '../controls/Toast';
 import { useNotice, useRevision } from '../shared/hooks';
 import { messageOf, saved, trialHost } from '../shared/host';

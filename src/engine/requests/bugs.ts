@@ -3,7 +3,7 @@ import { failAlike } from '../../core/analysis/failAlike';
 import { gatherBugFacts } from '../../core/outputs/reports/bugFacts';
 import { bugReport, type BugReport } from '../../core/outputs/reports/bugReport';
 import { allMarks } from '../../core/review/standing';
-import type { Relative } from '../../protocol/viewModels';
+import type { Relative } from '../../protocol/views/review';
 import type { Services } from '../services';
 
 /** The job's trials that fail like this one, are of its task, or share its bug. It comes first itself. */

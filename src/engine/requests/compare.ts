@@ -9,7 +9,7 @@ import { OUTCOME_LABELS, outcomeOf } from '../../core/records/harbor/outcome';
 import { passes } from '../../core/records/harbor/rewards';
 import { loadTrial } from '../../core/records/harbor/trial';
 import type { AuditedTrial } from '../../core/review/audit';
-import type { CompareView, FileComparison, FileSummary } from '../../protocol/viewModels';
+import type { CompareView, FileComparison, FileSummary } from '../../protocol/views/compare';
 import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
 

@@ -2,7 +2,7 @@ import { reporting } from '../../core/base/files/folder';
 import { escapeRegExp } from '../../core/base/text/format';
 import { withoutColours } from '../../core/base/text/terminal';
 import { agentLogOf } from '../../core/records/harbor/trial';
-import type { FindHit } from '../../protocol/viewModels';
+import type { FindHit } from '../../protocol/views/trial';
 import type { Services } from '../services';
 import { allFields } from '../views/fields';
 import { blockText, logOf, testViews } from '../views/verifier';

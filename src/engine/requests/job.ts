@@ -13,7 +13,7 @@ import { crossOutcomes } from '../../core/review/scores/outcomes';
 import { forecast } from '../../core/review/scores/pilot';
 import { groupResources } from '../../core/review/scores/resources';
 import { tallyTasks } from '../../core/review/scores/views';
-import type { CheckView, GroupView, JobView, RivalView } from '../../protocol/viewModels';
+import type { CheckView, GroupView, JobView, RivalView } from '../../protocol/views/job';
 import type { Services } from '../services';
 import { sampleView } from '../views/sample';
 import { fateOf } from '../views/summary';

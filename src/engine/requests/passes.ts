@@ -1,11 +1,14 @@
+import type { Deed } from '../../core/analysis/deeds';
 import { FINDING_LABELS, SEVERITY_RANK } from '../../core/analysis/findings';
+import type { FileText } from '../../core/analysis/summary/fileText';
+import type { Fact } from '../../core/analysis/summary/model';
 import { shareOut } from '../../core/analysis/tasks/shared';
 import { byCodePoint, groupBy } from '../../core/base/files/values';
 import { clip } from '../../core/base/text/format';
 import { instructionOf } from '../../core/records/task/instruction';
 import { isScoredPass, type AuditedTrial } from '../../core/review/audit';
 import { isFlagged } from '../../core/review/queue';
-import type { Deed, Fact, FileText, PassRow, PassesView } from '../../protocol/summaryViews';
+import type { PassRow, PassesView } from '../../protocol/views/passes';
 import type { Scanner } from '../scanner';
 import type { ScanOrder } from '../scanWork';
 import type { Services } from '../services';

@@ -1,6 +1,6 @@
 import type { Job, TrialSummary } from '../../core/records/harbor/model';
 import { NO_FILTER } from '../../core/review/queue';
-import type { PlaceView, Target, TrialView } from '../../protocol/viewModels';
+import type { PlaceView, Target, TrialView } from '../../protocol/views/trial';
 import type { Services } from '../services';
 import { trialView } from './trajectory';
 

@@ -6,7 +6,8 @@ import type { Change, JournalEvent, Mark, Seen } from '../../core/review/stored'
 import { lastChange } from '../../core/review/undo';
 import { readTypedEvidence, resolution } from '../../core/review/verdicts';
 import type { Verdict } from '../../core/review/vocabulary';
-import type { ReviewView, ScanView, Stamps } from '../../protocol/viewModels';
+import type { ReviewView } from '../../protocol/views/review';
+import type { ScanView, Stamps } from '../../protocol/views/trial';
 import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
 import { reviewView } from '../views/review';

@@ -1,6 +1,6 @@
 import type { Query } from '../../core/outputs/search';
 import { outcomeOf } from '../../core/records/harbor/outcome';
-import type { SearchUpdate } from '../../protocol/viewModels';
+import type { SearchUpdate } from '../../protocol/views/job';
 import { searchTrials } from '../scanners';
 import type { Services } from '../services';
 

@@ -11,7 +11,7 @@ import { passes } from '../../core/records/harbor/rewards';
 import type { AuditedTrial } from '../../core/review/audit';
 import { BUG_KIND_OF_FINDING, USUAL_FIX } from '../../core/review/bugKinds';
 import { allMarks } from '../../core/review/standing';
-import type { TaskDetailView, TaskRowView, TaskTableView } from '../../protocol/summaryViews';
+import type { TaskDetailView, TaskRowView, TaskTableView } from '../../protocol/views/tasks';
 import { isBaseline } from '../attemptIndex';
 import type { Services } from '../services';
 import { attemptsByVersion, taskTable, taskTableCsv } from '../taskTable';

@@ -9,7 +9,7 @@ import { TERMINAL_BENCH_RESULT } from '../../core/records/harbor/terminalBench';
 import { usageSources } from '../../core/records/harbor/usage';
 import { readTrajectoryJson } from '../../core/records/trajectory/file';
 import { validateAtif } from '../../core/records/trajectory/formats/validateAtif';
-import type { LogView, RunView, VerifierView } from '../../protocol/viewModels';
+import type { LogView, RunView, VerifierView } from '../../protocol/views/trial';
 import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
 import { reviewView } from '../views/review';

@@ -2,7 +2,7 @@ import { unifiedDiff } from '../../core/base/text/diff';
 import { languageOf } from '../../core/base/text/languages';
 import type { Action, FileChange, Step } from '../../core/records/trajectory/model';
 import { detailText, otherArgumentsText } from '../../core/records/trajectory/texts';
-import type { FieldView } from '../../protocol/viewModels';
+import type { FieldView } from '../../protocol/views/steps';
 
 /** A whole piece of a step's text. The page shows these, and Find searches the very same. */
 export type Field = Omit<FieldView, 'folded'>;

@@ -1,14 +1,15 @@
 import type { Opinion } from '../../core/analysis/findings';
 import { asList, asName } from '../../core/base/files/values';
 import { oneLine } from '../../core/base/text/format';
-import { lastOfEachModel } from '../../core/review/judgements';
-import type { Judgement } from '../../core/review/stored';
 import { needsRewardKey, rewardOf } from '../../core/records/harbor/rewards';
+import { lastOfEachModel } from '../../core/review/judgements';
 import { isStale } from '../../core/review/staleness';
 import { allMarks, standingOf, standingResolution } from '../../core/review/standing';
 import { emptyMarks, type JobReview, type Marks, type TrialReview } from '../../core/review/state';
+import type { BugFields, Judgement } from '../../core/review/stored';
 import { VERDICT_LABELS } from '../../core/review/vocabulary';
-import type { BugFields, BugView, MarksView, ReviewView, Stamps } from '../../protocol/viewModels';
+import type { BugView, MarksView, ReviewView } from '../../protocol/views/review';
+import type { Stamps } from '../../protocol/views/trial';
 import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
 

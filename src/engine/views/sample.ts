@@ -2,7 +2,7 @@ import type { Job } from '../../core/records/harbor/model';
 import type { Audit, AuditedTrial } from '../../core/review/audit';
 import { wilsonInterval } from '../../core/review/scores/statistics';
 import { isSuspect } from '../../core/review/vocabulary';
-import type { JobView } from '../../protocol/viewModels';
+import type { JobView } from '../../protocol/views/job';
 import type { ReviewerView } from '../view';
 
 export function sampled(

@@ -3,7 +3,7 @@ import { CHARS_PER_LINE, countLines, firstLines, oneLine, plural } from '../../c
 import { instructionStep, unwrapInstruction } from '../../core/records/trajectory/instruction';
 import { PART_KINDS, type Action, type Step, type Trajectory } from '../../core/records/trajectory/model';
 import { detailText } from '../../core/records/trajectory/texts';
-import type { FieldView, PartView, Skeleton, StepView } from '../../protocol/viewModels';
+import type { FieldView, PartView, Skeleton, StepView } from '../../protocol/views/steps';
 import { fieldsOf, type Field } from './fields';
 
 const TAIL_LINES = 4;

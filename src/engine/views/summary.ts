@@ -3,8 +3,8 @@ import { findingLabel } from '../../core/analysis/findings';
 import { passes } from '../../core/records/harbor/rewards';
 import type { AuditedTrial } from '../../core/review/audit';
 import { isFlagged } from '../../core/review/queue';
-import type { Fate } from '../../protocol/summaryViews';
-import type { ScanView } from '../../protocol/viewModels';
+import type { Fate } from '../../protocol/views/tasks';
+import type { ScanView } from '../../protocol/views/trial';
 import type { ReviewerView } from '../view';
 
 /** Reasons that a page shows in another place: a signal has its own line, and an alert marks its fact. */

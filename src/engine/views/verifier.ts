@@ -1,7 +1,7 @@
 import { clip } from '../../core/base/text/format';
 import { firstErrorLine, splitLog, type LogBlock } from '../../core/records/verifier/logLines';
 import type { Verifier } from '../../core/records/verifier/model';
-import type { VerifierView } from '../../protocol/viewModels';
+import type { VerifierView } from '../../protocol/views/trial';
 import type { OpenTrial } from '../openTrials';
 import { LONGEST_SHOWN } from '../requests/trajectory';
 

@@ -1,8 +1,8 @@
 import { createHighlighterCore, type LanguageInput, type ThemeRegistration } from 'shiki/core';
 import { createOnigurumaEngine } from 'shiki/engine/oniguruma';
 import { lookUp } from '../../core/base/files/values';
-import type { ColourSpan } from '../../protocol/viewModels';
 import { connectToParent } from '../../engine/workers/connection';
+import type { ColourSpan } from '../../protocol/views/steps';
 import { loadTheme, type ThemeChoice } from './theme';
 
 const GRAMMARS: Record<string, LanguageInput> = {

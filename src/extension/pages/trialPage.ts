@@ -4,7 +4,7 @@ import { InputError } from '../../core/base/files/errors';
 import { oneLine } from '../../core/base/text/format';
 import { trialRequests, type TrialApi } from '../../protocol/messages';
 import type { PageCommand } from '../../protocol/pageCommands';
-import type { Stamps, Target, TrialView } from '../../protocol/viewModels';
+import type { Stamps, Target, TrialView } from '../../protocol/views/trial';
 import type { App } from '../app';
 import { chooseReviewDir, chooseTask, openTaskLink } from '../commands/choices';
 import { runJudge } from '../commands/judge';

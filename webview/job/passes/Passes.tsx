@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Verdict } from '../../../src/core/review/vocabulary';
-import type { GroupView, PassesView, PassGroup, PassRow } from '../../../src/protocol/viewModels';
+import type { GroupView } from '../../../src/protocol/views/job';
+import type { PassesView, PassGroup, PassRow } from '../../../src/protocol/views/passes';
 import { Await, Callout, Empty } from '../../controls/basics';
 import { toast } from '../../controls/Toast';
 import { VirtualList, type ListHandle } from '../../controls/VirtualList';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { PassGroup } from '../../../src/protocol/viewModels';
+import type { PassGroup } from '../../../src/protocol/views/passes';
 import { Await, Callout, Icon } from '../../controls/basics';
 import { useLoad } from '../../shared/hooks';
 import { jobHost } from '../../shared/host';

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { REASON_LABELS } from '../../../src/core/analysis/labels';
 import { plural } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { CauseView, TaskRowView } from '../../../src/protocol/viewModels';
+import type { CauseView, TaskRowView } from '../../../src/protocol/views/tasks';
 import { Await, Button, useMore } from '../../controls/basics';
 import { TestTable } from '../../controls/TestTable';
 import { attempt } from '../../controls/Toast';

@@ -1,7 +1,7 @@
 import { Fragment, type VNode } from 'preact';
 import { formatCount, oneLine, plural } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { TaskRowView, TaskTableView } from '../../../src/protocol/viewModels';
+import type { TaskRowView, TaskTableView } from '../../../src/protocol/views/tasks';
 import { Await, Button, Icon, useMore } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { classes } from '../../shared/classes';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { clip } from '../../../src/core/base/text/format';
-import type { Annotation } from '../../../src/protocol/viewModels';
+import type { Annotation } from '../../../src/core/review/stored';
 import { Button } from '../../controls/basics';
 import { Popover } from '../../controls/Popover';
 import { toast } from '../../controls/Toast';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { Evidence } from '../../../src/protocol/viewModels';
+import type { Evidence } from '../../../src/core/review/stored';
 import { StepLinks } from '../StepLinks';
 
 export function OpinionCard({

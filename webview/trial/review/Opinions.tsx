@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { VERDICT_LABELS, type Verdict } from '../../../src/core/review/vocabulary';
 import { VERDICT_ICONS } from '../../../src/protocol/icons';
-import type { MarksView } from '../../../src/protocol/viewModels';
+import type { MarksView } from '../../../src/protocol/views/review';
 import { Button, entriesOf, Icon, Select } from '../../controls/basics';
 import { useSaved } from '../../shared/hooks';
 import { trialHost } from '../../shared/host';

@@ -1,7 +1,8 @@
 import { useRef } from 'preact/hooks';
+import type { Finding } from '../../../src/core/analysis/findings';
 import { FINDING_LABELS } from '../../../src/core/analysis/findings';
 import { addSteps, covers, removeStep } from '../../../src/core/review/evidence';
-import type { Evidence, Finding } from '../../../src/protocol/viewModels';
+import type { Evidence } from '../../../src/core/review/stored';
 import { toast } from '../../controls/Toast';
 import { useCommands } from '../commands';
 import { useTrial, type TrialState } from '../context';

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Mark } from '../../../src/core/review/stored';
-import type { MarksView, ReviewView, TrialView } from '../../../src/protocol/viewModels';
+import type { MarksView, ReviewView } from '../../../src/protocol/views/review';
+import type { TrialView } from '../../../src/protocol/views/trial';
 import { toast } from '../../controls/Toast';
 import { useNotice } from '../../shared/hooks';
 import { messageOf, trialHost } from '../../shared/host';

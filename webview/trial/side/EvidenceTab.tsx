@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { Mark } from '../../../src/core/review/stored';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { Annotation, MarksView } from '../../../src/protocol/viewModels';
+import type { Annotation, Mark } from '../../../src/core/review/stored';
+import type { MarksView } from '../../../src/protocol/views/review';
 import { Button, Empty } from '../../controls/basics';
 import { useTrial, type TabId } from '../context';
 import { SavedText } from '../review/SavedText';

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Finding } from '../../../src/core/analysis/findings';
 import { FINDING_LABELS, findingKey } from '../../../src/core/analysis/findings';
 import { oneLine, plural } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
 import { BUG_KIND_OF_FINDING } from '../../../src/core/review/bugKinds';
 import type { Mark } from '../../../src/core/review/stored';
-import type { Finding } from '../../../src/protocol/viewModels';
 import { Button, Callout, Icon } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { classes } from '../../shared/classes';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { plural } from '../../../src/core/base/text/format';
-import type { LogView } from '../../../src/protocol/viewModels';
+import type { LogView } from '../../../src/protocol/views/trial';
 import { Button } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { VirtualList, type ListHandle } from '../../controls/VirtualList';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { describeProblem } from '../../../src/core/base/files/errors';
 import { formatBytes, formatCost, formatCount, formatDuration, plural } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { RunView } from '../../../src/protocol/viewModels';
+import type { RunView } from '../../../src/protocol/views/trial';
 import { Await, Button, Disclosure, Facts, Icon, Table, useMore } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { useLoad } from '../../shared/hooks';

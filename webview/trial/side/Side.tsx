@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Finding } from '../../../src/protocol/viewModels';
+import type { Finding } from '../../../src/core/analysis/findings';
 import { CompareTab } from '../../compare/CompareTab';
 import { Button } from '../../controls/basics';
 import { focusTab, Tabs } from '../../controls/Tabs';

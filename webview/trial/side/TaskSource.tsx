@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { TaskView } from '../../../src/protocol/viewModels';
+import type { TaskView } from '../../../src/protocol/views/trial';
 import { Button, Callout, Disclosure } from '../../controls/basics';
 import { attempt, toast } from '../../controls/Toast';
 import { trialHost } from '../../shared/host';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { describeProblem } from '../../../src/core/base/files/errors';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { TaskView } from '../../../src/protocol/viewModels';
+import type { TaskView } from '../../../src/protocol/views/trial';
 import { Await, Button, Callout, Facts } from '../../controls/basics';
 import { useLoad, useRevision } from '../../shared/hooks';
 import { trialHost } from '../../shared/host';

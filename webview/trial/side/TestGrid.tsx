@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { AttemptsView } from '../../../src/protocol/viewModels';
+import type { AttemptsView } from '../../../src/protocol/views/compare';
 import { TestTable } from '../../controls/TestTable';
 import { attempt } from '../../controls/Toast';
 import { TrialCell } from '../../controls/TrialCell';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { plural } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { VerifierView } from '../../../src/protocol/viewModels';
+import type { VerifierView } from '../../../src/protocol/views/trial';
 import { Button } from '../../controls/basics';
 import { TestIcon } from '../../controls/TestTable';
 import { attempt } from '../../controls/Toast';

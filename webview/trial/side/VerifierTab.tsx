@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { formatReward } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { VerifierView } from '../../../src/protocol/viewModels';
+import type { VerifierView } from '../../../src/protocol/views/trial';
 import { Await, Button, Disclosure, Empty, Select, Table, useMore } from '../../controls/basics';
 import { useLoad } from '../../shared/hooks';
 import { trialHost } from '../../shared/host';

@@ -1,6 +1,7 @@
+import type { Finding } from '../../../src/core/analysis/findings';
 import { BUG_KIND_OF_FINDING } from '../../../src/core/review/bugKinds';
 import type { Mark } from '../../../src/core/review/stored';
-import type { BugView, Finding, Relative } from '../../../src/protocol/viewModels';
+import type { BugView, Relative } from '../../../src/protocol/views/review';
 import type { TrialState } from '../context';
 
 export const linkToBug = (trial: string, bugId: string | null): Mark => ({ type: 'bug-link', trial, bugId });

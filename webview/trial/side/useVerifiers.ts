@@ -1,4 +1,4 @@
-import type { TrialView, VerifierView } from '../../../src/protocol/viewModels';
+import type { TrialView, VerifierView } from '../../../src/protocol/views/trial';
 import { useLoad, type Loaded } from '../../shared/hooks';
 import { trialHost } from '../../shared/host';
 import { useTrial } from '../context';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Opinion } from '../../../src/protocol/viewModels';
+import type { Opinion } from '../../../src/core/analysis/findings';
 import { Button, Icon } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { trialHost } from '../../shared/host';

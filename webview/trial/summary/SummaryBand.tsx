@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { StepRef, SummaryView } from '../../../src/protocol/viewModels';
+import type { StepRef } from '../../../src/core/records/trajectory/model';
+import type { SummaryView } from '../../../src/protocol/views/passes';
 import { Button, Icon } from '../../controls/basics';
 import { toast } from '../../controls/Toast';
 import { classes } from '../../shared/classes';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { formatBytes, plural } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { FieldView } from '../../../src/protocol/viewModels';
+import type { FieldView } from '../../../src/protocol/views/steps';
 import { Button } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { classes } from '../../shared/classes';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { oneLine } from '../../../src/core/base/text/format';
-import type { Media } from '../../../src/protocol/viewModels';
+import type { Media } from '../../../src/core/records/trajectory/model';
 import { Button, Icon, useMore } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { classes } from '../../shared/classes';

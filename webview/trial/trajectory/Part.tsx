@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { PartView } from '../../../src/protocol/viewModels';
+import type { PartView } from '../../../src/protocol/views/steps';
 import { Icon } from '../../controls/basics';
 import { classes } from '../../shared/classes';
 import { useTrial } from '../context';

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { stepKey } from '../../../src/core/review/evidence';
 import { FINDING_LABELS } from '../../../src/core/analysis/findings';
 import { formatCost, formatCount, formatDuration } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { StepView } from '../../../src/protocol/viewModels';
+import { stepKey } from '../../../src/core/review/evidence';
+import type { StepView } from '../../../src/protocol/views/steps';
 import { Button, Callout, Icon } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { trialHost } from '../../shared/host';

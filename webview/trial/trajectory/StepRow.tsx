@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { plural } from '../../../src/core/base/text/format';
-import type { StepView } from '../../../src/protocol/viewModels';
+import type { StepView } from '../../../src/protocol/views/steps';
 import { Button, Icon } from '../../controls/basics';
 import { classes } from '../../shared/classes';
 import { useTrial } from '../context';

@@ -1,6 +1,7 @@
+import type { DeedKind } from '../../../src/core/analysis/deeds';
 import { keysOf } from '../../../src/core/base/files/values';
 import { PART_KINDS } from '../../../src/core/records/trajectory/model';
-import type { DeedKind, Skeleton } from '../../../src/protocol/viewModels';
+import type { Skeleton } from '../../../src/protocol/views/steps';
 import type { Deeds } from '../useDeeds';
 
 export type RowKind = DeedKind | 'message' | 'delegate' | 'other';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { FindHit } from '../../../src/protocol/viewModels';
+import type { FindHit } from '../../../src/protocol/views/trial';
 import { attempt } from '../../controls/Toast';
 import { useLatest } from '../../shared/hooks';
 import { trialHost } from '../../shared/host';

@@ -1,5 +1,6 @@
 import { useCallback, useReducer, useState } from 'preact/hooks';
-import type { StepView, TrialView } from '../../../src/protocol/viewModels';
+import type { StepView } from '../../../src/protocol/views/steps';
+import type { TrialView } from '../../../src/protocol/views/trial';
 import { attempt } from '../../controls/Toast';
 import { trialHost } from '../../shared/host';
 

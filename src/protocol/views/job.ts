@@ -1,0 +1,76 @@
+/** A job's overview, and search. */
+import type { Problem } from '../../core/base/files/errors';
+import type { Hit } from '../../core/outputs/search';
+import type { Outcome } from '../../core/records/harbor/outcome';
+import type { Accuracy } from '../../core/review/accuracy';
+import type { Agreement } from '../../core/review/agreement';
+import type { Check } from '../../core/review/scores/fitness';
+import type { GroupScore } from '../../core/review/scores/groups';
+import type { OutcomeRow } from '../../core/review/scores/outcomes';
+import type { Forecast } from '../../core/review/scores/pilot';
+import type { Resources } from '../../core/review/scores/resources';
+import type { TrialLink } from './review';
+import type { Fate } from './tasks';
+
+export interface GroupView {
+  group: string;
+  title: string;
+  /** Absent in blind mode. */
+  score?: GroupScore;
+  tasks: { task: string; trials: TrialLink[] }[];
+  outcomes: OutcomeRow[];
+  resources: Resources;
+  /** Where its trials went. */
+  fates: [Fate, string[]][];
+  progress: { reviewed: number; total: number };
+  /** Zeros whose verifier never ran a test. */
+  neverGraded: number;
+  passesWithoutTrajectory: number;
+  forecast?: Forecast;
+  accuracies: Accuracy<TrialLink>[];
+  agreements: Agreement[];
+  disputes: TrialLink[];
+  /** How many of its trials blind mode hides others' marks and findings on. */
+  blindTo: number;
+}
+
+export interface JobView {
+  folder: string;
+  name: string;
+  notes: string[];
+  problems: Problem[];
+  scanning: boolean;
+  groups: GroupView[];
+  apart: TrialLink[];
+  sample?: {
+    seed: string;
+    size: number;
+    population: number;
+    reviewed: number;
+    missed: number;
+    interval?: [number, number];
+  };
+}
+
+export type CheckView = Omit<Check, 'offenders'> & { offenders: TrialLink[] };
+
+/** Another group's raw results, to set beside this one's. */
+export interface RivalView {
+  id: string;
+  title: string;
+  score: number | null;
+  fates: Partial<Record<Fate, number>>;
+  unscored: number;
+  tasks: { task: string; passes: number; attempts: number }[];
+}
+
+export interface SearchUpdate {
+  id: number;
+  searched: number;
+  total: number;
+  results: { trial: TrialLink; hits: Hit[]; count: number }[];
+  /** Searched trials by outcome, so that hits can be set against them. */
+  searchedBy: Record<Outcome, number>;
+  /** What could not be searched in these trials. */
+  skipped: { trial: string; why: string }[];
+}

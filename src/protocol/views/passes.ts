@@ -1,0 +1,41 @@
+/** A trial's summary, and the list of passes. */
+import type { Failure } from '../../core/analysis/diagnoses/failure';
+import type { Finding } from '../../core/analysis/findings';
+import type { Fact, Summary } from '../../core/analysis/summary/model';
+import type { Verdict } from '../../core/review/vocabulary';
+import type { TrialLink } from './review';
+
+export interface SummaryView extends Pick<Summary, 'facts' | 'claim' | 'ending'> {
+  failure?: Pick<Failure, 'reason' | 'message'>;
+  /** Over every open job. */
+  attempts: { passed: number; total: number; notes: string[] };
+  /** Apart from its signals and from what its facts say themselves. */
+  standsOut: string[];
+}
+
+export interface PassRow {
+  trial: TrialLink;
+  /** The reviewer's own. The link has everybody's. */
+  verdict?: Verdict;
+  /** Absent until the trial is scanned. */
+  facts?: Fact[];
+  signals: Pick<Finding, 'kind' | 'reach' | 'severity' | 'message' | 'steps'>[];
+  standsOut: string[];
+  /** Nothing calls for a closer look, and nothing is unseen. */
+  isOrdinary: boolean;
+  files: string[];
+}
+
+export interface PassGroup {
+  task: string;
+  attempts: SummaryView['attempts'];
+  gist?: Summary['gist'];
+  shared: Fact[];
+  rows: PassRow[];
+}
+
+export interface PassesView {
+  groups: PassGroup[];
+  /** Blind mode hides which passes stand out. */
+  isBlind: boolean;
+}
