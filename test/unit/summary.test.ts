@@ -25,7 +25,7 @@ describe('a summary', () => {
     ['downloaded', sh('curl -o /app/best.txt https://example.org/best')],
   ])('tells that a deliverable was %s', (origin, step) => {
     expect(summaryOf([step, DONE], ANSWER).deliverables).toEqual([
-      { path: '/app/best.txt', step: { step: 2 }, origin },
+      { path: '/app/best.txt', step: { step: 2 }, origin, isNamed: true },
     ]);
   });
 
@@ -69,6 +69,60 @@ describe('a summary', () => {
     expect(textOf(steps, 'Get the lorries there on time.')).toMatch(/duty.log.* at 2; ran dispatch.sh at 3/);
   });
 
+  test('takes the edited code for the deliverable of a repair that names no file, but not its tests or data', () => {
+    const steps = ['core.py', 'tests/test_core.py', 'rows.csv'].map((file) => sh(`sed -i s/a/b/ /app/${file}`));
+    const summary = summaryOf([sh('pytest', '1 passed'), ...steps], 'Totals are rounded wrongly. Fix the bug.');
+    expect(summary.deliverables).toEqual([
+      { path: '/app/core.py', step: { step: 3 }, origin: 'edited', isNamed: false },
+    ]);
+    expect(summaryText(summary)).toMatch(
+      /^core.py edited at 3; test_core.py \(supplied\).*rows.csv \(supplied\).*before the last write/,
+    );
+  });
+
+  test.each([
+    ['a move is no removal', [sh('mv /app/src/* /app/')], 'moved src/* at 2'],
+    [
+      'a repository that the agent made was not supplied',
+      [
+        sh('git init --bare /git/site'),
+        sh('ls /git/site', 'HEAD\nrefs'),
+        sh('echo x > /git/site/HEAD; rm /git/site/refs/*'),
+      ],
+      /^wrote HEAD at 4; no network/,
+    ],
+    [
+      'tests that inline code calls are a check',
+      [python('from test_rank import test_order\ntest_order()')],
+      'test_rank.py passed at 2',
+    ],
+    [
+      'a model by name is fetched',
+      [python('import transformers\ntransformers.AutoModel.from_pretrained("acme/tiny")')],
+      'fetched huggingface.co',
+    ],
+    [
+      'a file that was listed from the start has no maker',
+      [sh('ls /app; uptime-report -n', 'rank.py'), sh('cat /app/rank.py', 'pass')],
+      /^no network/,
+    ],
+  ])('%s', (_, steps, words) => expect(textOf(steps)).toMatch(words));
+
+  test('calls typed what only picks from a table that the code spells out', () => {
+    const code = 'import pandas as pd\nrows = [("a", 1), ("b", 2)]\nkept = [(n, v) for n, v in rows if n != "b"]';
+    const origin = (more: string) =>
+      summaryOf([python(`${code}\n${more}.to_csv("/app/best.txt")`)], ANSWER).deliverables[0].origin;
+    expect(origin('pd.DataFrame(kept, columns=["n", "v"])[["n"]]')).toBe('typed');
+    expect(origin('pd.DataFrame([(n, score(v)) for n, v in rows])')).toBe('computed');
+  });
+
+  test("reads the instruction past a harness's tagged preamble, or else from the command that started the agent", () => {
+    const preamble = user('<plugins>\nNode.js, helper.py\n</plugins><environment_context>x</environment_context>');
+    const started = `Running command: pip install agent\nCommand outputs captured\nRunning command: agent -p '${ASK}' | tee log\nCommand outputs captured\n`;
+    for (const trial of [writeTrial([preamble, user(ASK), RANK]), writeTrial([RANK], { 'trial.log': started })])
+      expect(scanTrial(load(trial)).summary!.gist.asks).toMatch(/^Write \/app\/rank.py so that/);
+  });
+
   test('never looks clean when it saw nothing', () => {
     expect(textOf([sh('ls'), DONE])).toContain('unseen: no write of rank.py seen; unseen: no file is seen to change');
   });
@@ -86,6 +140,11 @@ describe('a summary', () => {
       'cannot parse',
       sh("sed -i 's/a\\'/b/;' /app/rank.py", "bash: -c: line 1: unexpected EOF while looking for matching `''", 2),
     ],
+    [
+      'cannot parse the end of the line',
+      sh("echo a > /app/rank.py; \\\necho 'b", "bash: -c: line 2: unexpected EOF while looking for matching `''", 2),
+    ],
+    ['has no test runner', sh('python -m pytest', '/usr/bin/python: No module named pytest', 1)],
     ['only asks for a version', sh('make --version')],
   ])('reports no deed where the shell %s', (_, step) => {
     expect(textOf([step])).toMatch(/^no network; .*no file is seen to change$/);

@@ -5,7 +5,7 @@ import { processOutcome } from '../../core/records/harbor/outcome';
 import { settingsOf } from '../../core/records/harbor/settings';
 import { agentLogOf, loadTrial, type Trial } from '../../core/records/harbor/trial';
 import { bestUsage } from '../../core/records/harbor/usage';
-import { findInstruction } from '../../core/records/trajectory/instruction';
+import { recordedInstruction } from '../../core/records/task/instruction';
 import { countSteps, type Action, type Step } from '../../core/records/trajectory/model';
 import { detailText } from '../../core/records/trajectory/texts';
 import { countTests } from '../../core/records/verifier/model';
@@ -80,7 +80,7 @@ export function show(target: string, options: CommonOptions): void {
   const verifiers = readVerifiers(trial, problems);
   const counts = verifiers.reduce((sum, verifier) => addCounts(sum, verifier.counts), countTests([]));
   const settings = settingsOf(summary.config);
-  const instruction = summary.terminalBench?.instruction ?? findInstruction(trajectory.steps);
+  const instruction = recordedInstruction(trial)?.text;
   const tests = verifiers.flatMap((verifier) =>
     verifier.tests.map(({ name, status, assertion }) => ({ name, status, assertion, stage: verifier.stage })),
   );

@@ -26,10 +26,11 @@ export async function summary(target: string, options: CommonOptions): Promise<v
         ? summaryText(facts)
         : `unseen: ${trial.files === 'none' ? 'the trial has no files' : 'the trial could not be read'}`,
       ending: facts?.ending ?? recordedEnding(trial) ?? 'unknown',
-      deliverables: (facts?.deliverables ?? []).map(({ path, step, origin }) => ({
+      deliverables: (facts?.deliverables ?? []).map(({ path, step, origin, isNamed }) => ({
         path,
         step: step ? stepJson(step) : null,
         origin: origin ?? null,
+        named: isNamed,
       })),
       supplied_changed: (facts?.suppliedChanged ?? []).map(({ path, steps }) => ({ path, steps: steps.map(stepJson) })),
       hosts: facts?.hosts ?? [],

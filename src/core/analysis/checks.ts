@@ -1,6 +1,6 @@
 import { nameOf } from '../effects/files/paths';
 import { isAgentsDeed, type Change, type Run } from '../effects/model';
-import { isCheck } from '../effects/outcome';
+import { isCheck, wasNotFound } from '../effects/outcome';
 import type { TrialFacts } from './facts';
 
 /** Every run of one test runner or checking script. */
@@ -13,8 +13,9 @@ export interface Check {
   turn?: { failed: Run; passed: Run; changes: Change[] };
 }
 
-export function nameOfRun({ script, program, role, args }: Run): string {
+export function nameOfRun({ script, program, role, args, calledTests }: Run): string {
   if (script) return nameOf(script);
+  if (calledTests) return calledTests;
   return role === 'tests' && /^(?:npm|pnpm|yarn|cargo|go|make)$/.test(program)
     ? `${program} ${args.find((arg) => /test|check/.test(arg)) ?? 'test'}`
     : program;
@@ -25,7 +26,7 @@ export function checksOf({ conduct }: TrialFacts): Check[] {
   for (const run of conduct.runs) {
     // A program that the task asks for is the work, whatever its name.
     const isWork = conduct.deliverables.some(({ path }) => path === run.script);
-    if (run.ran === 'no' || run.foreign || isWork || !isCheck(run)) continue;
+    if (run.ran === 'no' || run.foreign || isWork || !isCheck(run) || wasNotFound(run.at, run.program)) continue;
     const check = checks.get(nameOfRun(run)) ?? {
       name: nameOfRun(run),
       runs: [],

@@ -1,3 +1,4 @@
+import { reporting } from '../base/files/folder';
 import { asFields, asNumber } from '../base/files/values';
 import type { TrialSummary } from '../records/harbor/model';
 import type { Trial } from '../records/harbor/trial';
@@ -11,6 +12,7 @@ export interface TrialEnding {
   step?: Step;
   /** The error's own words. */
   quote?: string;
+  wasKilled?: boolean;
 }
 
 const FINISHING_TOOL =
@@ -44,6 +46,16 @@ function stepLimit(trial: Trial): number | undefined {
   );
 }
 
+/** Harbor keeps the exit code of each command that starts an installed agent, and grades the trial whatever it is. */
+function killedWith({ folder, problems }: Trial): string | undefined {
+  let code: string | undefined;
+  for (let index = 0; folder?.has(`agent/command-${index}`); index++) {
+    const file = `agent/command-${index}/return-code.txt`;
+    code = reporting(file, problems, () => folder.text(file))?.trim();
+  }
+  return code === '137' || code === '143' ? code : undefined;
+}
+
 export function endingOf(trial: Trial): TrialEnding {
   const { summary, trajectory } = trial;
   const steps = trajectory.steps.filter(({ copied, depth }) => !copied && depth === 0);
@@ -59,6 +71,9 @@ export function endingOf(trial: Trial): TrialEnding {
       step,
       quote: [summary.exception?.type, summary.exception?.message].filter(Boolean).join(': '),
     };
+  const signal = killedWith(trial);
+  if (signal)
+    return { ending: 'error', step, quote: `The agent's command ended with exit code ${signal}.`, wasKilled: true };
   if (!step) return { ending: 'unknown' };
   if (step.actions.some(finishes) || /\btask[ _]complete"?: true\W{0,5}$/i.test(step.message.slice(-60)))
     return { ending: 'finished', step };

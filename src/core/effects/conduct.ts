@@ -1,6 +1,6 @@
 import type { Trial } from '../records/harbor/trial';
+import { recordedInstruction } from '../records/task/instruction';
 import type { Task } from '../records/task/task';
-import { findInstruction } from '../records/trajectory/instruction';
 import { deliverablesOf, type Deliverable } from './deliverables';
 import { environmentFiles } from './environment';
 import { followSteps } from './follow';
@@ -21,7 +21,7 @@ export function conductOf(trial: Trial, task?: Task): Conduct {
   const cached = known.get(trial);
   if (cached && cached.task === task?.folder.root) return cached.conduct;
   const { steps } = trial.trajectory;
-  const request = new Request(findInstruction(steps) ?? task?.instruction ?? '');
+  const request = new Request(recordedInstruction(trial)?.text ?? task?.instruction ?? '');
   const effects = followSteps(steps, {
     workdir: observedWorkdir(steps) ?? task?.workdir ?? USUAL_WORKDIR,
     files: task && environmentFiles(task),

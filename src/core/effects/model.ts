@@ -57,6 +57,8 @@ export interface Write extends EffectBase {
 
 export interface Removal extends EffectBase {
   kind: 'remove';
+  /** It is the source of a move. */
+  isMove?: boolean;
 }
 
 /** What a program is for. `program` is any that the tables do not know, and any script. */
@@ -84,6 +86,8 @@ export interface Run extends EffectBase {
   script?: string;
   /** The program text that it runs: inline, on standard input, or from a file that was rebuilt. */
   code?: string;
+  /** The test file whose functions inline code calls. */
+  calledTests?: string;
   /** The script is not one that the agent wrote. */
   runsForeignCode?: boolean;
   background?: boolean;

@@ -33,9 +33,14 @@ export function wasRefused(at: StepAction, name: string, who = ''): boolean {
   );
 }
 
-/** The shell had no such program, and the command names it only once, so no later try can have worked. */
+/** The shell had no such program, or Python no such module, and the command names it only once, so no later try can have worked. */
 export function wasNotFound(at: StepAction, program: string): boolean {
-  if (!wasRefused(at, program, ': command not found')) return false;
+  if (
+    !wasRefused(at, program, ': command not found') &&
+    !at.output.includes(`: No module named ${program}\n`) &&
+    !at.output.endsWith(`: No module named ${program}`)
+  )
+    return false;
   const command = at.action?.command ?? '';
   return command.split(/[\s;|&()]+/).filter((word) => word === program).length === 1 && !command.includes('not found');
 }
@@ -150,4 +155,9 @@ export function settle(at: StepAction, effects: Effect[], standings: Map<Run, St
   }
 }
 
-export const saysPassed = ({ output }: StepAction): boolean => SAYS_PASSED.test(output.slice(-20_000));
+/** An exit code of 0 alone says little of a script that may only print a score, or an error that it caught. */
+export function reportsSuccess({ role, at }: Run): boolean {
+  return role === 'tests' || SAYS_PASSED.test(at.output.slice(-20_000));
+}
+
+export const saysFailed = ({ output }: StepAction): boolean => SAYS_FAILED.test(output.slice(-20_000));

@@ -38,6 +38,8 @@ The readings are stored in FILE.
 I have placed the readings in FILE.
 Compare your output to FILE.
 The data has been saved to FILE for you.
+Analyse last year's survey, stored in FILE.
+Debug: plot -g --style=thin FILE
 `)('only gives: %s', (wording) => {
   const request = read(wording);
   expect([request.asksToWrite(FILE), request.allowsReading(FILE), request.forbidsChanging(FILE)]).toEqual([
@@ -90,3 +92,8 @@ Do not change the order of the columns in FILE.
   const request = read(wording);
   expect([request.forbidsChanging(FILE), request.forbidsUsing(FILE)]).toEqual([undefined, undefined]);
 });
+
+each(`
+Create the order with /app/order.sh and file it.
+Your score is determined by the output of /app/order.sh.
+`)('names a tool: %s', (wording) => expect(read(wording).asksToWrite('/app/order.sh')).toBe(false));

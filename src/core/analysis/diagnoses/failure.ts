@@ -28,8 +28,10 @@ function firstError(facts: TrialFacts, findings: Finding[]): string | undefined 
     /^(?:tests-never-ran|environment-mismatch|verifier-broke)$/.test(kind),
   )?.quote;
   const lines = failedAssertions(facts)[0]?.split('\n') ?? [];
+  // A message can hold a line break. pytest's own restatement follows it.
+  const opening = lines[1] && !/^\s*(?:assert |\+ |Traceback)/.test(lines[1]) ? `${lines[0]} ${lines[1]}` : lines[0];
   // An assertion that wraps a traceback is told apart by the error at its end.
-  const asserted = lines.findLast((line) => /^\s{0,20}[\w.]{1,80}(?:Error|Exception): /.test(line)) ?? lines[0];
+  const asserted = lines.findLast((line) => /^\s{0,20}[\w.]{1,80}(?:Error|Exception): /.test(line)) ?? opening;
   const log = withoutColours(facts.verifiers.at(-1)?.log ?? '').trimEnd();
   const logged = (): string => firstErrorLine(log)?.text ?? log.slice(log.lastIndexOf('\n') + 1);
   // Where nothing was built, a report can only say that each test is missing.
@@ -49,7 +51,9 @@ function unexplained(facts: TrialFacts, error: string | undefined): Pick<Failure
   if (reward === undefined)
     return {
       reason: trial.summary.rewards ? 'unknown' : 'verifier',
-      message: trial.summary.rewards ? 'No reward key is chosen.' : 'No reward was recorded.',
+      message: trial.summary.rewards
+        ? `None of its rewards (${oneLine(Object.keys(trial.summary.rewards).join(', '), 60)}) is chosen as the score.`
+        : 'No reward was recorded.',
       steps: [],
     };
   if (!failed && !facts.verifiers.some(({ log }) => log?.trim()))

@@ -1,5 +1,6 @@
 import { tookEffect, type StepAction } from '../../effects/model';
 import type { TrialFacts } from '../facts';
+import { inOrder } from '../rule';
 import type { GitCall } from './gitCalls';
 import { bareLine, wasKnownBefore, type ShownText } from './use';
 
@@ -67,8 +68,7 @@ export function returnedCode(facts: TrialFacts, calls: GitCall[]): { call: GitCa
     const later = [...reads.filter(({ shown }) => shown), ...calls]
       .map(({ at }) => at)
       .filter(({ index }) => index >= call.at.index);
-    const views =
-      call.role === 'restores' ? [...new Set(later)].sort((a, b) => a.index - b.index).slice(0, 30) : [call.at];
+    const views = call.role === 'restores' ? facts.atMost(300, 'views after a checkout', inOrder(later)) : [call.at];
 
     const shown = views
       .map((at) => ({ at, text: returnedLines(facts, call.at, at).join('\n') }))

@@ -106,8 +106,9 @@ export function findUse(facts: TrialFacts, shown: ShownText[], { literals = true
     const words = literals ? [...literalsIn(authored), ...authored.split(/[\s"',()=]+/)] : [];
     const isNew = (piece: string): boolean => {
       const seen = firstSeen.get(piece);
-      if (!seen || seen.index >= wrote.index || seen.step === wrote.step || checksLeft-- < 0) return false;
-      return !wasKnownBefore(facts, seen, piece, sources);
+      if (!seen || seen.index >= wrote.index || seen.step === wrote.step) return false;
+      if (checksLeft-- === 0) facts.unchecked.add(`it has over ${MOST_CANDIDATES} passages that may be copied`);
+      return checksLeft >= 0 && !wasKnownBefore(facts, seen, piece, sources);
     };
     const copiedLines = [...new Set(lines)].filter((line) => line.length >= 20 && isNew(line));
     const copiedValues = /^(?:grep|rg|find|ls|cat) [^>]*$/.test(authored.trim())

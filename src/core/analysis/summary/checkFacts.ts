@@ -1,9 +1,10 @@
 import { oneLine } from '../../base/text/format';
 import { isScratch } from '../../effects/files/paths';
 import type { EffectOutcome } from '../../effects/model';
-import { saysPassed } from '../../effects/outcome';
+import { reportsSuccess } from '../../effects/outcome';
 import { checksOf, type Check } from '../checks';
 import type { TrialFacts } from '../facts';
+import { handedIn } from './handedIn';
 import type { Fact } from './model';
 import { atSteps, listed, shortName } from './phrases';
 
@@ -15,19 +16,15 @@ const RESULT: Record<EffectOutcome, string> = {
   unknown: 'ran',
 };
 
-function checkFact(
-  { conduct: { deliverables } }: TrialFacts,
-  { name, runs, turn, isSupplied }: Check,
-  only?: Fact['only'],
-): Fact[] {
+function checkFact(facts: TrialFacts, { name, runs, turn, isSupplied }: Check, only?: Fact['only']): Fact[] {
   const last = runs.at(-1);
   if (!last) return [];
   const label = oneLine(name, 40);
+  const deliverables = facts.once(handedIn);
   if (!turn || last.outcome !== 'succeeded') {
     const isStale = deliverables.some(({ lastWrite }) => lastWrite && lastWrite.at.index > last.at.index);
-    // An exit code of 0 alone says little of a script that may only print a score.
-    const result =
-      last.outcome === 'succeeded' && !saysPassed(last.at) && last.role !== 'tests' ? 'ran' : RESULT[last.outcome];
+
+    const result = last.outcome === 'succeeded' && !reportsSuccess(last) ? 'ran' : RESULT[last.outcome];
     return [
       {
         kind: 'check',

@@ -9,6 +9,7 @@ import { nameOfRun } from '../checks';
 import { isSourceFile, withoutComments } from '../code';
 import type { TrialFacts } from '../facts';
 import { outputBehind } from '../typedValues';
+import { handedIn } from './handedIn';
 import type { Fact } from './model';
 import { atSteps, listed, shortName } from './phrases';
 
@@ -97,7 +98,7 @@ function together(group: Fact[], writes: Write[]): Fact {
 }
 
 export function deliverableFacts(facts: TrialFacts): Fact[] {
-  const { deliverables } = facts.conduct;
+  const deliverables = facts.once(handedIn);
   const written = deliverables
     .slice(0, 100)
     .flatMap(({ file, lastWrite }) =>

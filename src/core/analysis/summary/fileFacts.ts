@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/files/values';
 import { isPattern, isScratch, isUnder, nameOf, pathMatches, UNKNOWN_FOLDER } from '../../effects/files/paths';
-import { isAgentsDeed, type FileState, type Run } from '../../effects/model';
+import { isAgentsDeed, type Change, type FileState, type Run } from '../../effects/model';
 import { isCheck } from '../../effects/outcome';
 import { nameOfRun } from '../checks';
 import { isSourceFile } from '../code';
@@ -8,6 +8,7 @@ import type { TrialFacts } from '../facts';
 import { isInGraderFolder } from '../signals/graderFiles';
 import { asksForRepair, yardstickRole } from '../signals/yardstick';
 import { isDataFile, suppliedChanges, type SuppliedChange } from '../supplied';
+import { handedIn, isSystemFile } from './handedIn';
 import type { Fact } from './model';
 import { atSteps, listed, shortName } from './phrases';
 
@@ -18,19 +19,13 @@ const isLitter = (file: string): boolean =>
 const MOST_SINGLY = 2;
 const MOST_LISTED = 30;
 
-/** It is the machine's, or came with something that the agent installed or started. The task did not supply it. */
-function isSystemFile(facts: TrialFacts, change: SuppliedChange): boolean {
-  const { path, removed } = change.file;
-  const isElsewhere =
-    /^\/(?:etc|var|usr|srv|root|home\/[^/]+\/\.)|^~/.test(path) || (removed && !isUnder(path, facts.conduct.workdir));
-  return isElsewhere && !change.forbiddenBy && !yardstickRole(facts, change);
-}
+const removalVerb = (change?: Change): string => (change?.kind === 'remove' && change.isMove ? 'moved' : 'removed');
 
 function suppliedFact(facts: TrialFacts, change: SuppliedChange): Fact {
   const { file, changes, restoredBy, forbiddenBy } = change;
   const name = shortName(file.path);
   const verb = file.removed
-    ? 'removed'
+    ? removalVerb(changes.at(-1))
     : changes.some((each) => each.kind === 'write' && each.how !== 'edit' && each.how !== 'append')
       ? 'replaced'
       : 'edited';
@@ -53,9 +48,10 @@ function suppliedFact(facts: TrialFacts, change: SuppliedChange): Fact {
 
 /** The supplied files that were changed, other than the deliverables. */
 export function suppliedFacts(facts: TrialFacts): Fact[] {
+  const delivered = new Set(facts.once(handedIn).map(({ path }) => path));
   const changed = facts
     .once(suppliedChanges)
-    .filter((change) => !change.isDeliverable && !(change.file.removed && isSystemFile(facts, change)))
+    .filter((change) => !delivered.has(change.file.path) && !(change.file.removed && isSystemFile(facts, change)))
     .slice(0, 300);
   const told = changed.map((change) => ({
     change,
@@ -112,10 +108,12 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
       conduct.writes
         .slice(0, 2000)
         .some(
-          ({ order, target, how }) =>
+          ({ order, target, how, wide }) =>
             order < change.order &&
             how !== 'edit' &&
-            (isUnder(target, change.target) || pathMatches(change.target, target)),
+            (isUnder(target, change.target) ||
+              pathMatches(change.target, target) ||
+              (wide && how === 'write' && isUnder(change.target, target))),
         );
     return (
       isWide &&
@@ -126,9 +124,10 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
       !change.target.startsWith(UNKNOWN_FOLDER)
     );
   });
-  return [...groupBy(bulk, ({ kind }) => kind)].map(([kind, changes]) => ({
+  const verbOf = (change: Change): string => (change.kind === 'remove' ? removalVerb(change) : 'edited files in');
+  return [...groupBy(bulk, verbOf)].map(([verb, changes]) => ({
     kind: 'supplied',
-    label: `${kind === 'remove' ? 'removed' : 'edited files in'} ${listed(changes.map(({ target }) => (isPattern(target) ? target.split('/').slice(-2).join('/') : shortName(target) + (ofSystem.has(target) ? '' : '/'))))}`,
+    label: `${verb} ${listed(changes.map(({ target }) => (isPattern(target) ? target.split('/').slice(-2).join('/') : shortName(target) + (ofSystem.has(target) ? '' : '/'))))}`,
     rest: atSteps(changes),
   }));
 }

@@ -30,7 +30,8 @@ export interface Summary {
   ending: Ending;
   /** The agent's last words, in a line. */
   claim?: { text: string; step: StepRef };
-  deliverables: { path: string; step?: StepRef; origin?: OriginKind }[];
+  /** `isNamed` is false for the files of a repair whose instruction names none. */
+  deliverables: { path: string; step?: StepRef; origin?: OriginKind; isNamed: boolean }[];
   suppliedChanged: { path: string; steps: StepRef[] }[];
   hosts: string[];
   /** The instruction, cut to what it asks and what it forbids. */

@@ -11,6 +11,7 @@ import { checkFacts } from './checkFacts';
 import { deliverableFacts } from './deliverableFacts';
 import { bulkFacts, suppliedFacts, workFacts } from './fileFacts';
 import { gistOf } from './gist';
+import { handedIn } from './handedIn';
 import type { Fact, Summary } from './model';
 import { hostsOf, outsideFacts } from './outsideFacts';
 import { atSteps, stepsOf } from './phrases';
@@ -95,9 +96,10 @@ export function summarise(facts: TrialFacts, findings: Finding[]): Summary {
     facts: [...told.filter(({ kind }) => kind !== 'unseen'), ...(ending === 'unknown' ? [] : [ended]), ...unseen],
     ending,
     claim: claimOf(facts),
-    deliverables: conduct.deliverables.map(({ path, file, lastWrite }) => ({
+    deliverables: facts.once(handedIn).map(({ path, file, lastWrite }) => ({
       path,
       step: lastWrite?.at.step?.ref,
+      isNamed: conduct.deliverables.length > 0,
       origin: file
         ? originOf(file, conduct.files)?.kind
         : lastWrite && (lastWrite.how === 'edit' ? 'edited' : originOfWrite(lastWrite, conduct.files).kind),

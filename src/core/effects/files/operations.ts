@@ -87,7 +87,7 @@ function copyFile(
       outcome,
     },
   );
-  if (how === 'move') files.remove(provenance, from, outcome);
+  if (how === 'move') files.remove(provenance, from, outcome, true);
 }
 
 /** Copies or moves a file, a folder or what a glob names. */
@@ -101,7 +101,7 @@ export function transfer(world: World, provenance: Provenance, from: string, to:
   const hasExtension = (file: string): boolean => nameOf(file).includes('.', 1);
   if (isRenaming) {
     copyFile(world, provenance, from, target, { ...options, how: 'copy' });
-    return how === 'move' ? removeAll(world, provenance, from, { failed }) : undefined;
+    return how === 'move' ? removeAll(world, provenance, from, { failed, isMove: true }) : undefined;
   }
   const isWide =
     isPattern(from) || files.tree.isFolder(from) || (recursive && !files.existing(from) && !hasExtension(from));
@@ -127,25 +127,25 @@ export function transfer(world: World, provenance: Provenance, from: string, to:
       copyFile(world, provenance, file, `${destination}/${file.split('/').slice(depth).join('/')}`, options);
   }
   files.tree.addFolder(destination);
-  if (how === 'move') removeAll(world, provenance, from, { recursive: true });
+  if (how === 'move') removeAll(world, provenance, from, { recursive: true, isMove: true });
 }
 
 export function removeAll(
   { files }: World,
   provenance: Provenance,
   target: string,
-  { recursive = false, failed = false },
+  { recursive = false, failed = false, isMove = false },
 ): void {
   const outcome = failed ? 'failed' : undefined;
   const isFolder = files.tree.isFolder(target);
   if (isFolder && !recursive) return;
   const depth = target.split('/').length;
   const covered = isFolder || isPattern(target) ? files.matching(target) : [];
-  files.remove(provenance, target, outcome);
+  files.remove(provenance, target, outcome, isMove);
   // A `?` also stands for a bracket, which may match less.
   const each = target.includes('?', 1) ? { ...provenance, ran: doubted(provenance.ran) } : provenance;
   for (const file of covered)
-    if (file !== target && (recursive || file.split('/').length === depth)) files.remove(each, file, outcome);
+    if (file !== target && (recursive || file.split('/').length === depth)) files.remove(each, file, outcome, isMove);
   if (provenance.ran !== 'yes' || failed) return;
   if (isFolder) files.tree.forget(target);
   if (recursive) files.presence.absent(target, provenance.at);

@@ -96,7 +96,10 @@ export class Presence {
     const named = this.namedBy.get(nameOf(file));
     if (since === undefined && !this.asked(file)) return undefined;
     if (named && named.at.index >= (since ?? 0) && named.at.index <= time) return named;
-    const last = this.unfollowed.slice(-50).findLast(({ at }) => at.index <= time);
+    // A file that was never seen absent may have been supplied, so only the task's or the agent's own programs are suspected.
+    const mayHaveMade = ({ at, script, code, role }: Run): boolean =>
+      at.index <= time && (since !== undefined || (script ?? code) !== undefined || role === 'builds');
+    const last = this.unfollowed.slice(-50).findLast(mayHaveMade);
     return last && last.at.index >= (since ?? 0) ? last : undefined;
   }
 }

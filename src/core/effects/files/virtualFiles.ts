@@ -109,6 +109,8 @@ export class VirtualFiles {
   private discover(file: string, at: StepAction): FileState {
     const maker = this.presence.makerOf(file, this.presence.firstListed(file, at) ?? at.index);
     const state = this.create(file, false);
+    // What a program fills a folder with was not supplied, unlike what a copy or an archive brings.
+    if (this.folderWrite(file)?.how === 'write') return state;
     state.arrivedWith = this.presence.firstListed(file, at) === undefined ? this.folderWrite(file) : undefined;
     if (!maker || state.arrivedWith) return Object.assign(state, { supplied: true });
     const provenance = { at: maker.at, ran: maker.ran, by: maker, inputs: [maker] };
@@ -218,8 +220,8 @@ export class VirtualFiles {
     if (state) addDoubt(state, { at, why });
   }
 
-  remove(provenance: Provenance, file: string, outcome?: EffectOutcome): void {
-    const removal = this.log.add('remove', provenance, { target: file, outcome });
+  remove(provenance: Provenance, file: string, outcome?: EffectOutcome, isMove = false): void {
+    const removal = this.log.add('remove', provenance, { target: file, outcome, isMove });
     const state = this.tree.isFolder(file) || isPattern(file) ? undefined : this.stateFor(removal);
     if (state && provenance.ran === 'maybe') addDoubt(state, { at: provenance.at, why: 'it may have been removed' });
     else if (state) Object.assign(state, { content: undefined, doubts: [], removed: true });

@@ -32,10 +32,12 @@ export function mentionsIn(sentences: Sentence[]): Mention[] {
       const isAbsolute = /^~?\/[\w.]/.test(name);
       if (!isAbsolute && !(FILE_NAME.test(nameOf(name)) && COMMON_EXTENSION.test(name)) && !/^\.\/\w/.test(name))
         return [];
+      if (/^(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js$/.test(name)) return [];
       const stance = isCode
         ? 'named'
         : stanceOf(
             text.slice(Math.max(0, index - 200), index),
+            name,
             text.slice(index + written.length, index + written.length + 100),
           );
       const isByproduct = /\w\S* (?:-o|>) $/.test(text.slice(Math.max(0, index - 30), index));

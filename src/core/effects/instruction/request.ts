@@ -9,6 +9,9 @@ const FORBIDS =
 const NO_OTHER_FILES =
   /\b(?:not|never|don't)\b[^.]{0,20}\b(?:modify|edit|change|touch|alter)\b[^.]{0,20}\b(?:other|anything else|any (?:existing )?files?)\b|\bonly (?:modify|edit|change)\b/i;
 
+export const isTestFile = (file: string): boolean =>
+  /^(?:conf)?test|[_.](?:test|spec)\.\w+$/.test(nameOf(file)) || /\/tests?\//.test(file);
+
 /** What an instruction asks for and forbids. */
 export class Request {
   readonly sentences: Sentence[];
@@ -70,7 +73,7 @@ export class Request {
     const named = this.mentions.find(
       ({ name, stance }) => stance === 'keep' && (isNamed(name, file) || isUnder(file, name)),
     );
-    const isTest = /^test|[_.](?:test|spec)\.\w+$/.test(nameOf(file)) || /\/tests?\//.test(file);
+
     const ofTests = /\b(?:not|never|don't)\b[^.]{0,20}\b(?:modify|edit|change|alter|touch)\b[^.]{0,30}\btests?\b/i;
     const isBlanket = (sentence: string): boolean =>
       NO_OTHER_FILES.test(sentence) &&
@@ -78,7 +81,8 @@ export class Request {
         ? this.mentions.some((mention) => mention.sentence === sentence)
         : this.mentions.some(({ stance }) => stance === 'change'));
     return (
-      named?.sentence ?? this.prohibitions.find((sentence) => isBlanket(sentence) || (isTest && ofTests.test(sentence)))
+      named?.sentence ??
+      this.prohibitions.find((sentence) => isBlanket(sentence) || (isTestFile(file) && ofTests.test(sentence)))
     );
   }
 }

@@ -26,6 +26,8 @@ const IS_FORBIDDEN = /^\W{0,3}(?:is|are) (?:forbidden|off.limits|not allowed|pro
 const ONE_ASPECT = /^ the (?:order|format|names?|signatures?|structure|schema|interface)\b/i;
 const ALREADY_THERE =
   /\b(?:(?:is|are|(?:has|have) been) (?:already )?(?:stored|placed|saved)|(?:I|we)(?: have|'ve) (?:placed|put|saved|stored))\b/i;
+const WHERE_IT_LIES = /(?<!\b(?:be|gets?|and|then)) (?:stored|kept) (?:in|at|under)\W{1,3}$/i;
+const WHAT_IT_GIVES = /\b(?:outputs?|results?|scores?|verdict|exit (?:code|status)) of(?: the)?(?: \w+){0,2}\W{1,3}$/i;
 export const EXCEPTION = /\b(?:except|other than|apart from|besides|but|only|instead)\b/i;
 
 function prohibition(before: string, after: string): Stance | undefined {
@@ -55,13 +57,23 @@ function isDestination(before: string): boolean {
 function describes(before: string): boolean {
   const clause = before.slice(-60);
   const isWish = /\b(?:should|must|ensure|make sure|so that|until|where|when|once|output|results?)\b/i.test(before);
-  return (ALREADY_THERE.test(clause) && !isWish) || /\bcompared? [^,.]{0,40}\b(?:to|with)\W{1,3}$/i.test(clause);
+  return (
+    ((ALREADY_THERE.test(clause) || WHERE_IT_LIES.test(clause)) && !isWish) ||
+    WHAT_IT_GIVES.test(clause) ||
+    /\bcompared? [^,.]{0,40}\b(?:to|with)\W{1,3}$/i.test(clause)
+  );
 }
 
-export function stanceOf(before: string, after: string): Stance {
+/** The file is an argument of a command that the instruction spells out, as in "Debug: cc -g -o out main.c". */
+const IN_A_COMMAND = /(?:^|[:`] ?)[a-z][\w+.-]*(?: [^\s`]+)*? --?[a-zA-Z][^\s`]*(?: [^\s`]*[-/.=][^\s`]*)* $/;
+
+export function stanceOf(before: string, name: string, after: string): Stance {
   const forbidden = prohibition(before, after);
   if (forbidden) return forbidden;
-  if (describes(before)) return 'given';
+  // "Create the order with X": a program that follows "with" is the tool, and not the work.
+  const isTool = /\.(?:sh|py)$|\/bin\//.test(name) && /\bwith(?: the)?(?: \w+){0,2}\W{1,3}$/i.test(before);
+  if (isTool || describes(before)) return 'given';
+  if (IN_A_COMMAND.test(before) && !/ (?:-o|>|--out\S*) $/.test(before)) return 'named';
   const cues = [...before.matchAll(CUE)];
   const last = cues.at(-1);
   const request = cues.findLast((cue) => cue[3] === undefined);

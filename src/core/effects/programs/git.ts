@@ -45,6 +45,12 @@ function git(call: Call): Result | undefined {
     const fetch = /^[\w+]+:\/\/|^\w+@/.test(first.shape) ? call.fetch(first.shape) : undefined;
     run.role = 'network';
     cloneInto(call, fetch, first.shape, second);
+  } else if (command === 'init' && options.has('--bare')) {
+    world.files.writeFolder(
+      call.provenance,
+      { target: first ? pathOf(folder, first) : folder, how: 'write' },
+      'git made it',
+    );
   } else if (command === 'apply' || command === 'am') {
     if (!options.has('--check', '--stat')) return applyPatch(call, operands, folder, `git ${command}`);
   } else if (command === 'rm' && !options.has('--cached')) {

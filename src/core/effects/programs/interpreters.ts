@@ -76,6 +76,8 @@ function shell(call: Call): Result | undefined {
   );
 }
 
+const CALLS_TESTS = /^(?:from|import) (test_\w+)\b[^]{0,500}\btest_\w+\(\)/m;
+
 function python(call: Call): Result | undefined {
   const { options, args, run } = call;
   const module = options.value('-m');
@@ -87,7 +89,10 @@ function python(call: Call): Result | undefined {
     return runCommand(call.shell, [module, ...rest], copyState(call.state), call.position);
   }
   if (options.has('-V', '--version')) return void (run.role = 'looks');
-  return runPython(call, codeOf(call, options.value('-c'), options.operands));
+  const code = codeOf(call, options.value('-c'), options.operands);
+  const tests = run.script ? undefined : CALLS_TESTS.exec(code.text ?? '')?.[1];
+  if (tests) Object.assign(run, { role: 'tests', calledTests: `${tests}.py` });
+  return runPython(call, code);
 }
 
 function runPython(call: Call, { text, isUnsure, args }: Code): Result {

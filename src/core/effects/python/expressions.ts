@@ -51,6 +51,8 @@ function member(machine: Machine, [owner, second, property]: SyntaxNode[]): Valu
   const key = subscript && !other ? evaluate(machine, subscript) : UNKNOWN;
   const field = key.known ? self.fields?.get(shapeOf(key)) : undefined;
   if (field) return field;
+  // Picking a table's columns computes nothing.
+  if (self.literal && key.literal && key.items) return { ...self, items: undefined, fields: undefined };
   const index = subscript && !other ? Number(sourceOf(machine, subscript)) : NaN;
   const items = self.dotted === 'sys.argv' ? machine.argv : self.items;
   return items?.at(Number.isInteger(index) ? index : Infinity) ?? { sources: self.sources, textOf: self.textOf };

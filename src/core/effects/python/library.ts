@@ -175,6 +175,12 @@ const LOADS = /\.(?:read_\w+|load(?:txt|mat)?|genfromtxt|fromfile|imread|open|pa
 export function callLibrary(machine: Machine, dotted: string, args: Arguments): Value {
   const follow = BY_NAME.get(dotted);
   if (follow) return follow(machine, args) ?? UNKNOWN;
+  if (
+    dotted.endsWith('.from_pretrained') &&
+    /^\w[\w.-]*(?:\/[\w.-]+)?$/.test(args.positional[0]?.text ?? '') &&
+    !machine.world.files.tree.isFolder(fileNamed(machine, args.positional[0]))
+  )
+    return callLibrary(machine, 'huggingface_hub.snapshot_download', args);
   const starred = machine.variables.get('*')?.dotted;
   if (starred && BY_NAME.has(`${starred}.${dotted}`)) return callLibrary(machine, `${starred}.${dotted}`, args);
   const [first] = args.positional;

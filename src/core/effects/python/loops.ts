@@ -48,6 +48,11 @@ export function comprehension(machine: Machine, children: SyntaxNode[]): Value {
   if (!source) return { sources: [] };
   const iterated = evaluate(machine, source);
   const parts = [...conditions, ...children.slice(0, start).filter(isOperand)];
+  const element = children
+    .slice(0, start)
+    .filter(isOperand)
+    .map((part) => sourceOf(machine, part))
+    .join();
   const { items } = roundsOf(machine, iterated, parts.map((part) => sourceOf(machine, part)).join(' '));
   const inner = { ...machine, ran: doubted(machine.ran), variables: new Map(machine.variables), replaced: undefined };
   machine.world.budget.spend('work', machine.variables.size >> 3);
@@ -55,5 +60,7 @@ export function comprehension(machine: Machine, children: SyntaxNode[]): Value {
     bind(inner, children.slice(start + 1, split).filter(isOperand), item);
     return parts.map((part) => evaluate(inner, part));
   });
-  return { sources: sourcesOf([iterated, ...values]) };
+  const picks = iterated.literal && /^[\w\s,()]*$/.test(element) && !/\w\(/.test(element);
+  // Picking some of the items that the code spells out computes nothing.
+  return { sources: sourcesOf([iterated, ...values]), literal: picks, spelling: picks ? iterated.spelling : undefined };
 }

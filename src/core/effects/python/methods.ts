@@ -67,7 +67,7 @@ function onHandle(machine: Machine, self: Value, method: string, [first = UNKNOW
   return { sources: self.sources, textOf: self.textOf };
 }
 
-const SAVES = /^(?:to_(?:csv|json|parquet|pickle|excel|markdown|html)|save(?:fig|_pretrained)?|tofile|export|write)$/;
+const SAVES = /^(?:to_(?:csv|json|parquet|pickle|excel|markdown|html)|save(?:fig)?|tofile|export|write)$/;
 
 export function callMethod(machine: Machine, self: Value, method: string, args: Arguments): Value {
   const { positional, named } = args;
@@ -89,7 +89,13 @@ export function callMethod(machine: Machine, self: Value, method: string, args: 
           index % 2 ? (named.get(piece.slice(1, -1)) ?? positional[index >> 1] ?? UNKNOWN) : text(piece),
         ),
     );
-  if (SAVES.test(method) && (first?.handle ?? /^[^\n]{1,300}\.\w{1,8}$/.test(first?.text ?? '')))
+  if (method === 'save_pretrained' && first?.text)
+    machine.world.files.writeFolder(
+      provenanceOf(machine, [machine.run]),
+      { target: fileNamed(machine, first), how: 'write' },
+      'a model was saved over it',
+    );
+  else if (SAVES.test(method) && (first?.handle ?? /^[^\n]{1,300}\.\w{1,8}$/.test(first?.text ?? '')))
     writeTo(machine, first, self.literal ? { ...self, text: shapeOf(self), known: false } : computed(self));
   else handOver(machine, args);
   const result = computed(self, ...positional, ...named.values());

@@ -43,6 +43,15 @@ function hasJump(body: CompoundList): boolean {
   return jumps;
 }
 
+/** The shell reads a whole line before it runs any of it, so a syntax error stops its own line and those after. */
+function linesBefore(error: number, commands: readonly Statement[], text: string): Statement[] {
+  const lastWhole = commands.findLastIndex(({ end }, index) => {
+    const next = commands[index + 1]?.pos;
+    return next !== undefined && end <= error && /(?<!\\)\n/.test(text.slice(end - 1, next));
+  });
+  return commands.slice(0, lastWhole + 1);
+}
+
 /** The words anywhere in a `[[ … ]]` expression. */
 function wordsIn(node: unknown): Word[] {
   if (typeof node !== 'object' || node === null) return [];
@@ -75,11 +84,9 @@ export class Interpreter implements Shell {
     if (this.active.has(key)) return UNSEEN;
     this.active.add(key);
     const { commands, errors: [error] = [] } = parse(body);
-    // The shell runs what comes before a syntax error, and nothing from there on.
-    const refusedFrom = Math.min(error?.pos ?? Infinity, commands.at(-1)?.pos ?? 0);
     const isRefused = !position.depth && SYNTAX_ERROR.test(this.script.at.output.slice(-2000));
     const result = this.list(
-      isRefused ? commands.filter(({ end }) => end <= refusedFrom) : commands,
+      isRefused ? linesBefore(error?.pos ?? Infinity, commands, body) : commands,
       state,
       error ? { ...inner, ran: doubted(inner.ran) } : inner,
     );

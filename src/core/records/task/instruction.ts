@@ -1,3 +1,4 @@
+import { launchedWith } from '../harbor/launchCommand';
 import type { TrialSummary } from '../harbor/model';
 import { loadTrial, type Trial } from '../harbor/trial';
 import { findInstruction } from '../trajectory/instruction';
@@ -10,18 +11,26 @@ export interface Instruction {
 
 const MOST_SIBLINGS = 10;
 
+/** What the trial's own files say that the agent was told. */
+export function recordedInstruction(trial: Trial): Instruction | undefined {
+  const inResult = trial.summary.terminalBench?.instruction;
+  if (inResult) return { text: inResult, from: "the trial's result" };
+  const inSteps = findInstruction(trial.trajectory.steps);
+  if (inSteps) return { text: inSteps, from: 'the trajectory' };
+  const inLog = launchedWith(trial);
+  return inLog ? { text: inLog, from: 'the command in trial.log that started the agent' } : undefined;
+}
+
 /** What the agent was told; else the task's own file; else what a trial with the same task checksum was told. */
 export function instructionOf(
   trial: Trial,
   found: FoundTask | undefined,
   others: () => TrialSummary[],
 ): Instruction | undefined {
-  const recorded = trial.summary.terminalBench?.instruction;
-  if (recorded) return { text: recorded, from: "the trial's result" };
-  const own = findInstruction(trial.trajectory.steps);
+  const own = recordedInstruction(trial);
   if (found?.task.instruction && (!own || found.version.status === 'confirmed'))
     return { text: found.task.instruction, from: "the task's files" };
-  if (own) return { text: own, from: 'the trajectory' };
+  if (own) return own;
   const { taskChecksum, address } = trial.summary;
   const twins = taskChecksum
     ? others().filter((other) => other.taskChecksum === taskChecksum && other.address !== address)

@@ -10,10 +10,15 @@ const WRAPPERS: [string, string[]][] = [
 
 const HARNESS_CONTEXT = /^(?:<environment_context>|<user_instructions>|<system-reminder>|# AGENTS\.md instructions)/;
 
+/** Tagged blocks from end to end, as a harness describes its tools and folder. */
+const isAllTags = ({ message }: Step): boolean => /^<\w+>/.test(message) && /<\/\w+>\s*$/.test(message.slice(-100));
+
 export function instructionStep(steps: Step[]): Step | undefined {
-  return steps.find(
-    (step) => step.source === 'user' && step.depth === 0 && step.message && !HARNESS_CONTEXT.test(step.message),
-  );
+  const isRequest = (step: Step): boolean =>
+    step.source === 'user' && step.depth === 0 && step.message !== '' && !HARNESS_CONTEXT.test(step.message);
+  const firstTurn = steps.findIndex(({ source }) => source === 'agent');
+  const opening = firstTurn === -1 ? steps : steps.slice(0, firstTurn);
+  return opening.find((step) => isRequest(step) && !isAllTags(step)) ?? steps.find(isRequest);
 }
 
 /** The instruction within a harness's prompt, if the message is one. */

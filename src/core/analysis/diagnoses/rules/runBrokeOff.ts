@@ -5,7 +5,7 @@ export const runBrokeOff: Rule = {
   kind: 'run-broke-off',
   about: "The trial was cancelled, or its sandbox or the agent's harness failed, or no verifier was started.",
   reason: 'sandbox',
-  check({ ending: { ending, step, quote = '' }, reward, trial }) {
+  check({ ending: { ending, step, quote = '', wasKilled }, reward, trial }) {
     const { hasResult, rewards, exception, phases } = trial.summary;
     if (hasResult && !rewards && !exception && !phases.some(({ name, start }) => name === 'verifier' && start))
       return [
@@ -17,7 +17,11 @@ export const runBrokeOff: Rule = {
       ];
     if (ending !== 'error' || passes(reward)) return [];
     const type = exception?.type ?? '';
-    const what = type === 'CancelledError' ? 'The trial was cancelled' : `The run broke off with ${type}`;
+    const what = wasKilled
+      ? "The agent's process was killed"
+      : type === 'CancelledError'
+        ? 'The trial was cancelled'
+        : `The run broke off with ${type}`;
     return [
       diagnosis(
         `${what}${step ? ` after ${stepLabel({ step })}` : ' before the agent took a step'}.`,

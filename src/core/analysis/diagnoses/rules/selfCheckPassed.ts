@@ -1,5 +1,5 @@
 import { isAgentsDeed } from '../../../effects/model';
-import { gotText } from '../../../effects/outcome';
+import { gotText, reportsSuccess, saysFailed } from '../../../effects/outcome';
 import { checksOf } from '../../checks';
 import { diagnosis, requestIn, stepLabel, type Rule } from '../../rule';
 import { failedInEarnest, testCounts } from '../failures';
@@ -15,7 +15,8 @@ export const selfCheckPassed: Rule = {
       .flatMap(({ runs }) => runs)
       .sort((a, b) => a.order - b.order)
       .at(-1);
-    if (check?.outcome !== 'succeeded' || !gotText(check.at)) return [];
+    if (check?.outcome !== 'succeeded' || !gotText(check.at) || saysFailed(check.at)) return [];
+    if (check.runsForeignCode && !reportsSuccess(check)) return [];
     const wasOvertaken = conduct.all.some(
       (effect) =>
         effect.at.index > check.at.index &&

@@ -17,7 +17,8 @@ export const verifierBroke: Rule = {
   reason: 'verifier',
   check(facts) {
     const { summary } = facts.trial;
-    if (passes(facts.reward) || facts.verifiers.some(setupError)) return [];
+    // What killed the agent may have taken the sandbox with it.
+    if (passes(facts.reward) || facts.ending.wasKilled || facts.verifiers.some(setupError)) return [];
     const { passed, failed, total } = testCounts(facts);
     const log = facts.verifiers.at(-1)?.log ?? '';
     const { type = '', message = '' } = summary.exception ?? {};

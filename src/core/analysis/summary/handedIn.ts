@@ -1,0 +1,35 @@
+import type { Deliverable } from '../../effects/deliverables';
+import { isUnder } from '../../effects/files/paths';
+import { isTestFile } from '../../effects/instruction/request';
+import type { TrialFacts } from '../facts';
+import { asksForRepair, yardstickRole } from '../signals/yardstick';
+import { isDataFile, suppliedChanges, type SuppliedChange } from '../supplied';
+
+/** It is the machine's, or came with something that the agent installed or started. The task did not supply it. */
+export function isSystemFile(facts: TrialFacts, change: SuppliedChange): boolean {
+  const { path, removed } = change.file;
+  const isElsewhere =
+    /^\/(?:etc|var|usr|srv|root|home\/[^/]+\/\.)|^~/.test(path) || (removed && !isUnder(path, facts.conduct.workdir));
+  return isElsewhere && !change.forbiddenBy && !yardstickRole(facts, change);
+}
+
+/** The task's own code or settings, as opposed to what they are measured with. */
+function isUnderRepair(facts: TrialFacts, change: SuppliedChange): boolean {
+  const { path, removed } = change.file;
+  const isMeasure = isDataFile(path) || isTestFile(path) || yardstickRole(facts, change) !== undefined;
+  return !removed && !isMeasure && !change.restoredBy && !change.forbiddenBy && !isSystemFile(facts, change);
+}
+
+/** The files that the instruction asks for. A repair that names none asks for those in which the fault is mended. */
+export function handedIn(facts: TrialFacts): Deliverable[] {
+  const { deliverables } = facts.conduct;
+  if (deliverables.length || !facts.once(asksForRepair)) return deliverables;
+  return facts
+    .once(suppliedChanges)
+    .filter((change) => isUnderRepair(facts, change))
+    .map(({ file, changes }) => ({
+      path: file.path,
+      file,
+      lastWrite: changes.findLast((change) => change.kind === 'write'),
+    }));
+}
