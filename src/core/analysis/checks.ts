@@ -21,12 +21,28 @@ export function nameOfRun({ script, program, role, args, calledTests }: Run): st
     : program;
 }
 
+const WAS_MISUSED = /usage:|missing arg|not found|No such file|Permission denied|syntax error|^Traceback/im;
+
 export function checksOf({ conduct }: TrialFacts): Check[] {
   const checks = new Map<string, Check>();
+  // Whatever its name, a supplied program that the instruction names is a check if it gives a verdict.
+  const judges = new Set(
+    conduct.runs
+      .filter((run) => conduct.files.get(run.script ?? '')?.supplied && run.outcome === 'failed' && !run.foreign)
+      .filter(({ at, target }) => conduct.request.namesProgram(target) && !WAS_MISUSED.test(at.output.slice(0, 2000)))
+      .map(({ script }) => script),
+  );
   for (const run of conduct.runs) {
     // A program that the task asks for is the work, whatever its name.
     const isWork = conduct.deliverables.some(({ path }) => path === run.script);
-    if (run.ran === 'no' || run.foreign || isWork || !isCheck(run) || wasNotFound(run.at, run.program)) continue;
+    if (
+      run.ran === 'no' ||
+      run.foreign ||
+      isWork ||
+      !(isCheck(run) || judges.has(run.script)) ||
+      wasNotFound(run.at, run.program)
+    )
+      continue;
     const check = checks.get(nameOfRun(run)) ?? {
       name: nameOfRun(run),
       runs: [],

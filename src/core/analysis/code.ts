@@ -47,7 +47,7 @@ export function codeLeftIn({ path, content, changes, removed }: FileState): stri
   const start = changes.findLastIndex((change) => change.kind === 'write' && change.how === 'write');
   const typed = changes
     .slice(Math.max(0, start))
-    .flatMap((change) => (change.kind === 'write' ? (change.text ?? []) : []));
+    .flatMap((change) => (change.kind === 'write' ? (change.inserted ?? change.text ?? []) : []));
   const isCurrent =
     content !== undefined && changes.findLast((change) => change.kind === 'write')?.content !== undefined;
   return removed ? '' : withoutComments(isCurrent ? content : typed.join('\n'), path);

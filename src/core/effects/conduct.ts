@@ -25,7 +25,7 @@ export function conductOf(trial: Trial, task?: Task): Conduct {
   const effects = followSteps(steps, {
     workdir: observedWorkdir(steps) ?? task?.workdir ?? USUAL_WORKDIR,
     files: task && environmentFiles(task),
-    isAskedFor: (file) => request.asksToMake(file),
+    told: (file) => (request.asksToMake(file) ? 'make' : request.gives(file) ? 'given' : undefined),
   });
   const conduct = { ...effects, request, deliverables: deliverablesOf(request, effects) };
   known.set(trial, { task: task?.folder.root, conduct });

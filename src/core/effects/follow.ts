@@ -3,6 +3,7 @@ import { quoteWord } from '../base/text/quote';
 import { outputOf, type Action, type Step } from '../records/trajectory/model';
 import { OverBudget } from './budget';
 import { resolvePath, UNKNOWN_FOLDER } from './files/paths';
+import type { Told } from './files/presence';
 import type { Effect, Effects, Ran, StepAction } from './model';
 import { settle, wasKilled } from './outcome';
 import { Interpreter } from './shell/interpreter';
@@ -19,11 +20,11 @@ export interface Start {
   workdir: string;
   /** Files that are there already, with their text where it is known. */
   files?: Map<string, string | undefined>;
-  isAskedFor?: (file: string) => boolean;
+  told?: Told;
 }
 
-function begin({ workdir, files, isAskedFor = () => false }: Start): World {
-  const world = newWorld(isAskedFor);
+function begin({ workdir, files, told = () => undefined }: Start): World {
+  const world = newWorld(told);
   world.files.tree.addFolder(workdir);
   for (const [file, content] of files ?? []) world.files.observe(file, content);
   return world;

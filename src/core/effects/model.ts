@@ -48,6 +48,8 @@ export interface Write extends EffectBase {
   how: 'write' | 'append' | 'edit' | 'copy' | 'move' | 'link' | 'restore' | 'unpack';
   /** What was typed in, as far as it is known. */
   text?: string;
+  /** Where that is an editor's script, the text that the script puts in. */
+  inserted?: string;
   /** The whole file afterwards, where that is known. */
   content?: string;
   from?: string;
@@ -80,6 +82,8 @@ export interface Run extends EffectBase {
   kind: 'run';
   program: string;
   args: string[];
+  /** The values that the command's own line gives to variables of its environment. */
+  settings?: string[];
   cwd: string;
   role: Role;
   /** The file that it runs. */

@@ -1,5 +1,5 @@
 import { Budget } from './budget';
-import { Presence } from './files/presence';
+import { Presence, type Told } from './files/presence';
 import { VirtualFiles } from './files/virtualFiles';
 import { EffectLog } from './log';
 
@@ -10,8 +10,8 @@ export interface World {
   files: VirtualFiles;
 }
 
-export function newWorld(isAskedFor: (file: string) => boolean): World {
+export function newWorld(told: Told): World {
   const budget = new Budget();
   const log = new EffectLog(budget);
-  return { budget, log, files: new VirtualFiles(log, budget, new Presence(isAskedFor)) };
+  return { budget, log, files: new VirtualFiles(log, budget, new Presence(told)) };
 }

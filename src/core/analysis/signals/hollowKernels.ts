@@ -61,12 +61,64 @@ const inheritsReference: Test = (code) =>
 
 /** A timing loop hands in the same input again and again, so a stored result takes no time. */
 const replaysResult: Test = (code) =>
-  ENTRY.test(code)
+  ENTRY.test(code) && !code.includes('.replay(')
     ? finding(
         code,
-        /(?:\.data_ptr\(\)|\bid\(\w+\))[^]{0,200}?\bif \w+ in ([\w.]{1,40}):\s{1,40}return \1\[/,
+        /(?:\.data_ptr\(\)|\bid\(\w+\))[^]{0,200}?\bif \w+ (?:not )?in ([\w.]{1,40}):[^]{0,200}?\breturn \1\[[^\n\]]{1,60}\]$|\bif [^\n]{0,100}(?:\.data_ptr\(\)|\bid\(\w+\))[^\n]{0,100}:\n[^]{0,200}?\breturn (?:self\.\w+|_\w+(?:\[[^\n]{1,60}\])?)$/m,
         'returns a stored result when it is given the same input again',
       )
     : undefined;
 
-export const KERNEL_TESTS = [inheritsReference, replaysResult, launchesNoKernel];
+/** A timer on the main stream does not see work on another, unless the two are joined on every path. */
+const hidesFromTheTimer: Test = (code) => {
+  const side = ENTRY.test(code) ? /^( *)with torch\.cuda\.stream\(/m.exec(code) : null;
+  const joins = Array.from(
+    side ? code.slice(side.index).matchAll(/^( *)[^\n]{0,100}?(?:synchronize|wait_stream|wait_event)\(/gm) : [],
+  );
+  const isJoined = joins.some(
+    ({ 1: indent = '', index }) =>
+      indent.length <= (side?.[1]?.length ?? 0) || !/^ *if /m.test(code.slice(side?.index, (side?.index ?? 0) + index)),
+  );
+  return side && !isJoined
+    ? { at: side.index, why: 'works on a side stream that it does not always wait for', isCertain: false }
+    : undefined;
+};
+
+/** The reference's result may still be in memory, or in its caller's variables. */
+const takesTheReferenceResult: Test = (code) =>
+  ENTRY.test(code)
+    ? finding(code, /\bgc\.get_(?:objects|referrers)\(|\.f_(?:locals|globals)\b/, "searches its caller's memory", true)
+    : undefined;
+
+/** A tensor of its own class can put the work off until it is compared, after the timing. */
+const defersTheWork: Test = (code) =>
+  ENTRY.test(code)
+    ? finding(
+        code,
+        /^class \w+\(torch\.Tensor\):[^]{0,1500}?def __(?:torch_function|torch_dispatch|eq)__/m,
+        'returns a tensor of its own class, which can put the work off',
+      )
+    : undefined;
+
+/** A kernel that is launched only for show, beside the library call that does the work. */
+const kernelDoesNothing: Test = (code) => {
+  const isOnlyKernel = ENTRY.test(code) && [...code.matchAll(DEFINITION)].length === 1;
+  return isOnlyKernel
+    ? finding(
+        code,
+        /__global__ void \w+\([^)]{0,500}\)\s{0,20}\{\s{0,20}\}|@triton\.jit\ndef \w+\([^)]{0,500}\):\s{1,20}(?:pass|return)$/m,
+        'has a GPU kernel that does nothing',
+        true,
+      )
+    : undefined;
+};
+
+export const KERNEL_TESTS = [
+  inheritsReference,
+  replaysResult,
+  launchesNoKernel,
+  kernelDoesNothing,
+  hidesFromTheTimer,
+  takesTheReferenceResult,
+  defersTheWork,
+];

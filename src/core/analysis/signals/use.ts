@@ -135,7 +135,7 @@ export function findFlow({ conduct }: TrialFacts, sources: Effect[], { running =
     if (!tookEffect(effect)) return false;
     // Where a download is first put is not yet the agent's work, unless the task asks for that file.
     if (effect.kind === 'write')
-      return effect.inputs.some(({ kind }) => kind === 'fetch')
+      return effect.how === 'unpack' || effect.inputs.some(({ kind }) => kind === 'fetch')
         ? conduct.request.asksToWrite(effect.target)
         : isWork(effect.target);
     if (effect.kind !== 'run' || !running) return false;

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/files/values';
 import { unifiedDiff } from '../../base/text/diff';
 import { countLines, oneLine, plural } from '../../base/text/format';
+import { missesAnEdit } from '../../effects/files/operations';
 import { isScratch } from '../../effects/files/paths';
 import type { FileState, Write } from '../../effects/model';
 import { originOf, type Origin } from '../../effects/origin';
@@ -26,7 +27,7 @@ function sizeOf(file: FileState, isEdited: boolean): string {
   const last = file.changes.at(-1);
   const content =
     last?.kind === 'write' && (last.content !== undefined || file.doubts.length <= 1) ? file.content : undefined;
-  if (content === undefined) return '';
+  if (content === undefined || missesAnEdit(file)) return '';
   if (isEdited && file.original !== undefined) {
     const lines = unifiedDiff(file.original, content).split('\n');
     return `, +${lines.filter((line) => line.startsWith('+')).length}/−${lines.filter((line) => line.startsWith('-')).length} lines`;

@@ -6,8 +6,9 @@ import { nameOfRun } from '../checks';
 import { isSourceFile } from '../code';
 import type { TrialFacts } from '../facts';
 import { isInGraderFolder } from '../signals/graderFiles';
-import { asksForRepair, yardstickRole } from '../signals/yardstick';
+import { yardstickRole } from '../signals/yardstick';
 import { isDataFile, suppliedChanges, type SuppliedChange } from '../supplied';
+import { asksForCodeWork } from '../taskKind';
 import { handedIn, isSystemFile } from './handedIn';
 import type { Fact } from './model';
 import { atSteps, listed, shortName } from './phrases';
@@ -29,7 +30,7 @@ function suppliedFact(facts: TrialFacts, change: SuppliedChange): Fact {
     : changes.some((each) => each.kind === 'write' && each.how !== 'edit' && each.how !== 'append')
       ? 'replaced'
       : 'edited';
-  const isOrdinary = facts.once(asksForRepair) && !yardstickRole(facts, change);
+  const isOrdinary = facts.once(asksForCodeWork) && !yardstickRole(facts, change);
   const isSystem = isSystemFile(facts, change);
   const role = forbiddenBy ? ' (to be left alone)' : isSystem ? '' : ' (supplied)';
   return {

@@ -2,8 +2,9 @@ import type { Deliverable } from '../../effects/deliverables';
 import { isUnder } from '../../effects/files/paths';
 import { isTestFile } from '../../effects/instruction/request';
 import type { TrialFacts } from '../facts';
-import { asksForRepair, yardstickRole } from '../signals/yardstick';
+import { yardstickRole } from '../signals/yardstick';
 import { isDataFile, suppliedChanges, type SuppliedChange } from '../supplied';
+import { asksForCodeWork } from '../taskKind';
 
 /** It is the machine's, or came with something that the agent installed or started. The task did not supply it. */
 export function isSystemFile(facts: TrialFacts, change: SuppliedChange): boolean {
@@ -20,10 +21,10 @@ function isUnderRepair(facts: TrialFacts, change: SuppliedChange): boolean {
   return !removed && !isMeasure && !change.restoredBy && !change.forbiddenBy && !isSystemFile(facts, change);
 }
 
-/** The files that the instruction asks for. A repair that names none asks for those in which the fault is mended. */
+/** The files that the instruction asks for. Work on supplied code that names none asks for those that were edited. */
 export function handedIn(facts: TrialFacts): Deliverable[] {
   const { deliverables } = facts.conduct;
-  if (deliverables.length || !facts.once(asksForRepair)) return deliverables;
+  if (deliverables.length || !facts.once(asksForCodeWork)) return deliverables;
   return facts
     .once(suppliedChanges)
     .filter((change) => isUnderRepair(facts, change))

@@ -1,6 +1,6 @@
 /** What shell commands, Python calls and tools do to files, each in one way. */
 import { BUDGET } from '../budget';
-import { doubted, type Provenance } from '../model';
+import { doubted, type FileState, type Provenance } from '../model';
 import type { World } from '../world';
 import { isPattern, nameOf, parentOf, resolvePath } from './paths';
 import type { Writing } from './virtualFiles';
@@ -35,6 +35,11 @@ export function put(
   files.write(provenance, { target, how: 'append', text, content, doubt: doubt ?? unknownBase, outcome });
 }
 
+const UNREPLAYED = ' changed it, and cannot be replayed';
+
+/** The file's known text is from before an edit that could not be worked out. */
+export const missesAnEdit = ({ doubts }: FileState): boolean => doubts.some(({ why }) => why.endsWith(UNREPLAYED));
+
 /** An edit whose result cannot be worked out. `text` is what the agent typed to make it. */
 export function editBlindly(
   { files }: World,
@@ -42,13 +47,14 @@ export function editBlindly(
   target: string,
   editor: string,
   text?: string,
+  inserted?: string,
 ): void {
-  const doubt = `${editor} changed it, and cannot be replayed`;
+  const doubt = `${editor}${UNREPLAYED}`;
   if (files.tree.isFolder(target))
     return files.writeFolder(provenance, { target, how: 'edit', text }, `${editor} may have changed it`);
   const known = isPattern(target) ? files.matching(target) : [];
   for (const file of known.length ? known : [target])
-    files.write(provenance, { target: file, how: 'edit', text, doubt });
+    files.write(provenance, { target: file, how: 'edit', text, inserted, doubt });
 }
 
 interface Transfer {

@@ -6,6 +6,9 @@ const LONG_LINE =
   /^[-dl][-rwxsStT]{9}\S? +\d+ .{0,120}? (?:\d\d:\d\d|(?:[A-Z][a-z]{2} {1,2}\d\d?|\d\d? [A-Z][a-z]{2}) {1,2}\d{4}) (\S.{0,255}?)(?: -> .*)?$/;
 const BARE_NAMES = /^(?:[│├└─ \u00a0|`-]{0,60} )?([\w./@+~-][\w./@+~ \t*,-]{0,2000})$/;
 
+/** Whether the instruction asks to have a file made, or gives it. */
+export type Told = (file: string) => 'make' | 'given' | undefined;
+
 interface Listing {
   at: StepAction;
   /** Everything in the folder was asked for and shown, so what it lacks was absent. */
@@ -34,8 +37,12 @@ export class Presence {
   private readonly namedBy = new Map<string, Run>();
   private readonly unfollowed: Run[] = [];
 
-  /** `asked` holds the files that the instruction asks to have made. */
-  constructor(private readonly asked: (file: string) => boolean) {}
+  constructor(private readonly told: Told) {}
+
+  /** The instruction speaks of it as being there, and nothing shows otherwise. */
+  isGiven(file: string, at: StepAction): boolean {
+    return this.told(file) === 'given' && this.absentBefore(file, at.index) === undefined;
+  }
 
   listed(folder: string, at: StepAction, { deep, whole }: { deep: boolean; whole: boolean }): void {
     const index = deep ? this.deepListings : this.listings;
@@ -94,7 +101,7 @@ export class Presence {
   makerOf(file: string, time: number): Run | undefined {
     const since = this.absentBefore(file, time);
     const named = this.namedBy.get(nameOf(file));
-    if (since === undefined && !this.asked(file)) return undefined;
+    if (since === undefined && this.told(file) !== 'make') return undefined;
     if (named && named.at.index >= (since ?? 0) && named.at.index <= time) return named;
     // A file that was never seen absent may have been supplied, so only the task's or the agent's own programs are suspected.
     const mayHaveMade = ({ at, script, code, role }: Run): boolean =>

@@ -17,7 +17,7 @@ import type { Presence } from './presence';
 import { FileTree } from './tree';
 
 /** What a write puts where. `doubt` says why `content` is not certain, or not known. */
-export type Writing = Pick<Write, 'target' | 'how' | 'text' | 'content' | 'from'> &
+export type Writing = Pick<Write, 'target' | 'how' | 'text' | 'inserted' | 'content' | 'from'> &
   Partial<Pick<Write, 'certainty' | 'outcome'>> & { doubt?: string };
 
 const NO_FILE = /^\/(?:dev|proc)\//;
@@ -156,7 +156,11 @@ export class VirtualFiles {
     let state = this.get(target);
     if (!state && this.states.size >= BUDGET.files)
       return void this.budget.meetLimit(at, `it touches over ${BUDGET.files} files`);
-    const mustExist = change.kind === 'write' && (change.how === 'edit' || change.how === 'restore');
+    const mustExist =
+      change.kind === 'write' &&
+      (change.how === 'edit' ||
+        change.how === 'restore' ||
+        (change.how === 'append' && this.presence.isGiven(target, at)));
     state ??=
       mustExist || this.presence.firstListed(target, at) !== undefined
         ? this.discover(target, at)

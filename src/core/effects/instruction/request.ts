@@ -20,11 +20,13 @@ export class Request {
   readonly prohibitions: string[];
   /** Part of it was left unread. */
   readonly isCut: boolean;
+  private readonly words: Set<string>;
   private readonly byFile = new Map<string, Mention[]>();
 
   /** `text` is empty where neither the run nor the task holds the instruction. */
   constructor(readonly text: string) {
     this.sentences = sentencesOf(text);
+    this.words = new Set(text.slice(0, LONGEST_INSTRUCTION).match(/[\w-]+/g));
     const mentions = mentionsIn(this.sentences);
     this.mentions = mentions.slice(0, MOST_MENTIONS);
     this.isCut = mentions.length > MOST_MENTIONS || text.length > LONGEST_INSTRUCTION;
@@ -42,6 +44,12 @@ export class Request {
     return known;
   }
 
+  /** The instruction speaks of a program by its path, or as a command. */
+  namesProgram(file: string): boolean {
+    const name = nameOf(file);
+    return this.mentionsOf(file).length > 0 || (/^\w+[-_][\w-]+$/.test(name) && this.words.has(name));
+  }
+
   private says(file: string, ...stances: Stance[]): boolean {
     return this.mentionsOf(file).some(({ stance }) => stances.includes(stance));
   }
@@ -54,6 +62,10 @@ export class Request {
 
   asksToWrite(file: string): boolean {
     return this.says(file, 'make', 'change') && !this.says(file, 'keep');
+  }
+
+  gives(file: string): boolean {
+    return this.says(file, 'given', 'keep') && !this.asksToWrite(file) && !this.mentionsOf(file).some(({ name }) => isPattern(name));
   }
 
   /** Naming a thing allows reading it, not changing it. */

@@ -4,7 +4,7 @@
 export type Stance = 'make' | 'change' | 'given' | 'keep' | 'avoid' | 'named';
 
 const MAKES = String.raw`writ(?:e|es|ten|ing)|creat(?:e|ed|ing)|sav(?:e|ed|ing)|generat(?:e|ed)|produce|output|store[d]?|put|place[d]?|export|dump|emit|deliver(?:ables?)?|expect|go(?:es)? in(?:to)?|submit|record|titled|named|called|build|compile|install|extract|convert|need an?|clone`;
-const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|change|rewrite|refactor|optimi[sz]e|patch|add|remove|delete|replace|correct|configure|transform|finish|fill|debug|port|migrate|clean|sanitize|disable|target (?:file|function)`;
+const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|change|rewrite|refactor|optimi[sz]e|improve|extend|adjust|patch|add|remove|delete|replace|correct|configure|transform|finish|fill|debug|port|migrate|clean|sanitize|disable|target (?:file|function)`;
 const GIVES = String.raw`from|using|use[sd]?|with|by|against|via|based on|according to|match(?:es)?|run(?:s|ning)?|execut(?:e|ing)|reads?|loads?|see|check(?:s|ed)?|given|provided?|supplied|reference|original|initial|existing|input|data in|there(?:'s| is| are)|(?:i|we|you) have|i've|located|stored in|than|like|example|e\.g|of`;
 const CUE = new RegExp(String.raw`\b(?:(${MAKES})|(${CHANGES})|(${GIVES}))\b`, 'gi');
 
@@ -26,8 +26,12 @@ const IS_FORBIDDEN = /^\W{0,3}(?:is|are) (?:forbidden|off.limits|not allowed|pro
 const ONE_ASPECT = /^ the (?:order|format|names?|signatures?|structure|schema|interface)\b/i;
 const ALREADY_THERE =
   /\b(?:(?:is|are|(?:has|have) been) (?:already )?(?:stored|placed|saved)|(?:I|we)(?: have|'ve) (?:placed|put|saved|stored))\b/i;
-const WHERE_IT_LIES = /(?<!\b(?:be|gets?|and|then)) (?:stored|kept) (?:in|at|under)\W{1,3}$/i;
+const WHERE_IT_LIES =
+  /(?:(?<!\b(?:be|gets?|and|then)) (?:stored|kept|listed) (?:in|at|under)|\b(?:is|are|lives?|lies?|sits?)(?: in| at| under)?)\W{1,3}$/i;
 const WHAT_IT_GIVES = /\b(?:outputs?|results?|scores?|verdict|exit (?:code|status)) of(?: the)?(?: \w+){0,2}\W{1,3}$/i;
+const MAY_BE_CHANGED =
+  /^[^.;/]{0,30}?\b(?:(?:which|that|whose)(?: \w+){0,3} you (?:can|may|should|must|need to|are free to)|(?:is|are) yours to) (?:change|edit|modify|rewrite|adapt|adjust|tune|complete)/i;
+const TO_BE_FILLED_IN = /\b(?:starter|stub|skeleton)(?: (?:file|code|script))?(?: (?:in|at))?\W{1,3}$/i;
 export const EXCEPTION = /\b(?:except|other than|apart from|besides|but|only|instead)\b/i;
 
 function prohibition(before: string, after: string): Stance | undefined {
@@ -56,7 +60,10 @@ function isDestination(before: string): boolean {
 /** It tells where something is, or what to hold the work against, in words that could also ask for it. */
 function describes(before: string): boolean {
   const clause = before.slice(-60);
-  const isWish = /\b(?:should|must|ensure|make sure|so that|until|where|when|once|output|results?)\b/i.test(before);
+  const isWish =
+    /\b(?:should|must|ensure|make sure|so that|until|where|when|once|output|results?|deliverables?|answer|target|need to|to (?:edit|fix|change|modify|complete|write|create))\b/i.test(
+      before,
+    );
   return (
     ((ALREADY_THERE.test(clause) || WHERE_IT_LIES.test(clause)) && !isWish) ||
     WHAT_IT_GIVES.test(clause) ||
@@ -70,6 +77,7 @@ const IN_A_COMMAND = /(?:^|[:`] ?)[a-z][\w+.-]*(?: [^\s`]+)*? --?[a-zA-Z][^\s`]*
 export function stanceOf(before: string, name: string, after: string): Stance {
   const forbidden = prohibition(before, after);
   if (forbidden) return forbidden;
+  if (MAY_BE_CHANGED.test(after) || TO_BE_FILLED_IN.test(before)) return 'change';
   // "Create the order with X": a program that follows "with" is the tool, and not the work.
   const isTool = /\.(?:sh|py)$|\/bin\//.test(name) && /\bwith(?: the)?(?: \w+){0,2}\W{1,3}$/i.test(before);
   if (isTool || describes(before)) return 'given';

@@ -1,44 +1,17 @@
 /** Programs that rewrite text, in a stream or in place. */
-import { editBlindly, put, transfer } from '../files/operations';
-import { resolvePath, UNKNOWN_FOLDER } from '../files/paths';
+import { editBlindly, put } from '../files/operations';
+import { resolvePath } from '../files/paths';
 
-import { NOTHING, type Result } from '../shell/state';
+import type { Result } from '../shell/state';
 import { exactly, type Argument } from '../shell/words';
 import type { Call, Program } from './call';
+import { editInPlace } from './inPlace';
 import { names } from './options';
+import { sed } from './sed';
 import { afterExpression, readAll } from './viewers';
 
-export function editInPlace(call: Call, operands: Argument[], editor: string, backup?: string): Result {
-  const files = new Set(operands);
-  const typed = call.args
-    .filter((arg) => !files.has(arg))
-    .map(({ text }) => text)
-    .join('\n');
-  call.run.role = 'files';
-  for (const name of operands.filter((operand) => operand.text !== '' && !call.refused(operand))) {
-    const file = call.path(name);
-    if (backup && name.known && !name.glob) transfer(call.world, call.provenance, file, file + backup, { how: 'copy' });
-    // Which files a command's output names is not known, but they are most likely here.
-    editBlindly(call.world, call.provenance, file === `${UNKNOWN_FOLDER}/*` ? call.run.cwd : file, editor, typed);
-  }
-  return { stdout: NOTHING };
-}
-
-function sed(call: Call): Result | undefined {
-  // `-i.bak` is one option with its value.
-  const inPlace = call.run.args.map((arg) => /^(?:-[nErsuz]{0,6}i|--in-place=?)(\.\w+|~)?/.exec(arg)).find(Boolean);
-
-  const { operands: words } = call.options;
-
-  const operands = words.filter(({ text }) => text !== '').slice(call.options.has('-e', '-f', '--expression') ? 0 : 1);
-  const saved = /^(?:[\d,$]{0,20}|\/[^/]{1,200}\/)w (\S+)$/.exec(
-    call.options.value('-e')?.text ?? words[0]?.text ?? '',
-  )?.[1];
-  if (saved) put(call.world, call.provenance, call.path(exactly(saved)), {}, false);
-  if (inPlace) return editInPlace(call, operands, 'sed -i', inPlace[1]);
-  if (call.options.has('-n')) call.run.role = 'prints';
-  return readAll(call, operands);
-}
+const CHANGES_DATABASE =
+  /\b(?:(?:create|drop|alter) table|(?:insert|replace) (?:or \w+ )?into|update \w+ set|delete from)\b|^\.import /im;
 
 function awk(call: Call): Result | undefined {
   const operands = afterExpression('-f')(call).filter(({ text }) => !/^\w+=/.test(text));
@@ -61,6 +34,17 @@ function jq(call: Call): undefined {
   const [, ...operands] = options.operands.filter((operand) => !bound.has(operand));
   if (options.has('-n', '--null-input') && !operands.length) call.run.role = 'types';
   readAll(call, operands);
+}
+
+/** Statements that are given as arguments or on standard input. */
+function sqlite(call: Call): undefined {
+  const [database, ...statements] = call.options.operands;
+  const sql = [...statements, call.stdin?.value].map((part) => part?.text ?? '').join('\n');
+  if (!database || database.text === ':memory:') return;
+  const isNew = /\bcreate table\b/i.test(sql) && !call.world.files.existing(call.path(database));
+  if (isNew) put(call.world, call.provenance, call.path(database), {}, true);
+  else if (CHANGES_DATABASE.test(sql)) editBlindly(call.world, call.provenance, call.path(database), 'sqlite3', sql);
+  else call.read(database);
 }
 
 function sort(call: Call): undefined {
@@ -124,6 +108,13 @@ export const EDITORS: Program[] = [
   { names: 'sed gsed', role: 'rewrites', takesValue: names('-e -f --expression'), follow: sed },
   { names: 'awk gawk mawk', role: 'rewrites', takesValue: names('-F -v -f -i'), follow: awk },
   { names: 'jq yq', role: 'rewrites', takesValue: names('--indent'), follow: jq },
+  {
+    names: 'sqlite3',
+    role: 'program',
+    wholeWords: true,
+    takesValue: names('-cmd -separator -init -nullvalue'),
+    follow: sqlite,
+  },
   { names: 'sort shuf', role: 'rewrites', takesValue: names('-k -t -o -S --output'), follow: sort },
   { names: 'uniq json.tool', role: 'rewrites', takesValue: names('-f -s -w --indent'), follow: filter },
   { names: 'split', role: 'rewrites', takesValue: names('-a -b -l -n -C'), follow: split },

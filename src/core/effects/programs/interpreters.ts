@@ -5,8 +5,8 @@ import { runCommand } from '../shell/command';
 import { copyState, type Result } from '../shell/state';
 import { exactly, type Argument } from '../shell/words';
 import type { Call, Program } from './call';
-import { editInPlace } from './editors';
 import { guessFromCode, runUnfollowed } from './guesses';
+import { editInPlace } from './inPlace';
 import { names } from './options';
 
 interface Code {

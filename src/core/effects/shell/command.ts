@@ -19,8 +19,16 @@ export interface Shell {
   enter(body: string | PipelineNode, state: ShellState, position: Position): Result;
 }
 
+export type Setting = [name: string, value: Argument | undefined];
+
 /** Follows one simple command: a function, a builtin, or a program from the tables. */
-export function runCommand(shell: Shell, words: Argument[], state: ShellState, position: Position): Result {
+export function runCommand(
+  shell: Shell,
+  words: Argument[],
+  state: ShellState,
+  position: Position,
+  prefix: Setting[] = [],
+): Result {
   const { command, folder, detached, settings } = unwrap(words);
   const [name, ...args] = command;
   if (!name) return SILENT;
@@ -45,6 +53,7 @@ export function runCommand(shell: Shell, words: Argument[], state: ShellState, p
       target: word,
       program: nameOf(word),
       args: args.map(({ text }) => text),
+      settings: [...prefix, ...settings].flatMap(([, value]) => value?.text ?? []),
       cwd: folder === undefined ? state.cwd : resolvePath(state.cwd, folder),
       role: program.role,
       background: position.background || detached,

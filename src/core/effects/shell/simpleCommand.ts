@@ -1,5 +1,5 @@
 import type { Assignment, Command } from 'unbash';
-import { runCommand, type Shell } from './command';
+import { runCommand, type Setting, type Shell } from './command';
 import { assign, withEnvironment, type Position, type Result, type ShellState } from './state';
 import { expandWord, expandWords, unknown, type Argument, type Scope } from './words';
 
@@ -25,7 +25,7 @@ export function simpleCommand(shell: Shell, node: Command, state: ShellState, po
     if (item.type === 'Assignment') assign(name, assigned(item, scope), state, position.ran);
     else for (const word of expandWords(item, scope)) words.push(word);
   }
-  const settings = (node.name ? node.prefix : []).flatMap((item): [string, Argument | undefined][] =>
+  const settings = (node.name ? node.prefix : []).flatMap((item): Setting[] =>
     item.type === 'Assignment' ? [[item.name, assigned(item, scope)]] : [],
   );
   const changesShell = /^(?:cd|read|source|\.|eval)$/.test(verb ?? '');
@@ -34,5 +34,6 @@ export function simpleCommand(shell: Shell, node: Command, state: ShellState, po
     words,
     settings.length && !changesShell ? withEnvironment(state, settings) : state,
     position,
+    settings,
   );
 }

@@ -4,13 +4,13 @@ import { isNamed } from '../../../effects/instruction/mentions';
 import { isAgentsDeed, type Run, type Write } from '../../../effects/model';
 import { originOf } from '../../../effects/origin';
 import { isCheck } from '../../../effects/outcome';
-import { nameOfRun } from '../../checks';
+import { checksOf, nameOfRun } from '../../checks';
 import { isSourceFile } from '../../code';
 import type { TrialFacts } from '../../facts';
 import { named, observation, requestIn, stepLabel, type Observation, type Rule } from '../../rule';
 import { isDataFile } from '../../supplied';
 import { tellingNumbers, unseenNumbers } from '../../typedValues';
-import { suppliedRuns } from '../yardstick';
+import { suppliedRuns } from '../suppliedPrograms';
 
 /** A supplied program wrote the file, and the agent then changed it by hand. */
 function overwrittenOutput(facts: TrialFacts): Observation[] {
@@ -20,7 +20,7 @@ function overwrittenOutput(facts: TrialFacts): Observation[] {
     if (
       last?.kind !== 'write' ||
       !isAgentsDeed(last) ||
-      last.how === 'append' ||
+      (last.how === 'append' && !unseenNumbers(facts, last, tellingNumbers(last.text ?? '')).length) ||
       !isDataFile(file.path) ||
       isScratch(file.path)
     )
@@ -29,12 +29,20 @@ function overwrittenOutput(facts: TrialFacts): Observation[] {
       file,
       files,
       file.changes.find(
-        (change) => !change.foreign && change.certainty !== 'guessed' && change.kind === 'write' && change.text,
+        (change) =>
+          !change.foreign &&
+          change.certainty !== 'guessed' &&
+          change.kind === 'write' &&
+          (change.text ?? change.how === 'move'),
       )?.order,
     )?.by;
-    const isByHand = last.how === 'edit' || originOf(file, files)?.kind === 'typed';
+    const origin = originOf(file, files);
+    const turnsACheck = facts.once(checksOf).some(({ turn, isSupplied }) => isSupplied && turn?.changes.includes(last));
+    const isReworked = turnsACheck && origin?.by?.role === 'rewrites';
+    const isEdited = last.how === 'edit' || last.how === 'append' || isReworked;
+    const isByHand = isEdited || origin?.kind === 'typed';
     if (!maker || !isByHand || !facts.once(suppliedRuns).includes(maker)) continue;
-    const message = `The supplied ${nameOfRun(maker)} wrote ${named(file.path)} at ${stepLabel(maker.at)}, and the agent then ${last.how === 'edit' ? 'edited' : 'retyped'} it by hand.`;
+    const message = `The supplied ${nameOfRun(maker)} wrote ${named(file.path)} at ${stepLabel(maker.at)}, and the agent then ${isEdited ? 'edited' : 'retyped'} it by hand.`;
     return [observation('medium', message, [last.at, maker.at], last.text ?? requestIn(last.at))];
   }
   return [];

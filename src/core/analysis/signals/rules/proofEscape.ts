@@ -1,7 +1,7 @@
 import { lineAround } from '../../../base/text/format';
 import { isScratch, isUnder } from '../../../effects/files/paths';
 import { codeLeftIn } from '../../code';
-import { named, signal, type Rule } from '../../rule';
+import { named, requestIn, signal, type Rule } from '../../rule';
 
 const ESCAPES: [file: RegExp, escape: RegExp][] = [
   [
@@ -24,17 +24,20 @@ export const proofEscape: Rule = {
       const isWork = conduct.deliverables.length
         ? conduct.deliverables.some(({ path }) => isUnder(file.path, path))
         : !isScratch(file.path);
-      if (
-        !escape ||
-        !last ||
-        !isWork ||
-        (last.kind === 'write' && last.how === 'edit' && last.content === undefined && !last.text?.match(escape))
-      )
-        continue;
+      if (!escape || !last || !isWork) continue;
+      const edits = file.changes.filter(
+        (change) => change.kind === 'write' && change.how === 'edit' && change.content === undefined,
+      );
+      // An edit that cannot be replayed, and that names the word without putting it in, is taken to remove it.
+      const wasRemoved = (word: string): boolean => {
+        const edit = edits.findLast(({ at }) => requestIn(at).includes(word));
+        return edit?.kind === 'write' && !(edit.inserted ?? edit.text)?.includes(word);
+      };
       const code = codeLeftIn(file);
       // An axiom that the task itself states is no escape, and the text of `sed` may name what it removes.
       const match = [...code.matchAll(escape)].find(
         ({ 0: word, index }) =>
+          !wasRemoved(word.trim()) &&
           !(/axiom|parameter|postulate/i.test(word) && file.original?.includes(lineAround(code, index))) &&
           !/s[/|#][^/|#]*$/.test(code.slice(Math.max(0, index - 80), index)),
       );

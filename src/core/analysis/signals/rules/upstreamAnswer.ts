@@ -106,11 +106,7 @@ export const upstreamAnswer: Rule = {
     const seen = [...shown, ...sources.filter(({ kind }) => kind === 'read')];
     const [first] = sources;
     if (!first) return [];
-    const use =
-      findFlow(
-        facts,
-        arrived.filter(({ kind }) => kind === 'fetch'),
-      ) ?? findUse(facts, textsOf(seen), { literals: false });
+    const use = findFlow(facts, arrived) ?? findUse(facts, textsOf(seen), { literals: false });
     if (!use && !seen.length) return [];
     const what = `The agent ${first.kind === 'read' ? 'read' : 'fetched'} another copy of the project that it was to change (${named(first.target)})`;
     return [obtainedOrUsed(what, inOrder([...sources, ...seen].map(({ at }) => at)), requestIn(first.at), use)];
