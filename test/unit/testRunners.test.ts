@@ -16,7 +16,7 @@ test.each(fs.readdirSync(path.join(FIXTURES, 'runner-logs')).filter((name) => na
   '%s',
   (name) => {
     const log = fixture('runner-logs', name);
-    for (const text of [log, log.replaceAll('\n', '\r\n')]) {
+    for (const text of [log, log.replaceAll('\n', '\r\n'), log.replaceAll('\n', ' \n')]) {
       const { counts, tests } = fromLog(text);
       expect(counts).toEqual({ passed: 1, failed: 1, total: 3 });
       expect(tests.filter(({ status }) => status === 'failed')).toMatchObject([
@@ -93,3 +93,90 @@ test.each([
     verifierOf({ 'verifier/ctrf.json': { results: { tests: [{ status: 'failed', message }] } } }).tests,
   ).toMatchObject([{ assertion }]),
 );
+
+const session = (body: string, tally: string) => `=== test session starts ===\n${body}\n=== ${tally} in 0.1s ===\n`;
+const banner = (title: string) => `${'='.repeat(70)}\n${title}\n`;
+
+test.each<[string, string, string[], number[]]>([
+  [
+    'pytest-xdist',
+    session('a.py::b \n[gw0] [ 50%] PASSED a.py::b \n[gw1] [100%] FAILED a.py::c[x y] ', '1 failed, 1 passed'),
+    ['a.py::b passed', 'a.py::c[x y] failed'],
+    [1, 1, 2],
+  ],
+  [
+    'pytest -s',
+    session('a.py::b hello\nERROR in my code\nPASSED\na.py::c[x y] hi\nFAILED   [100%]', '1 failed, 1 passed'),
+    ['a.py::b passed', 'a.py::c[x y] failed'],
+    [1, 1, 2],
+  ],
+  ["pytest's subtests", '..  [100%]\n2 passed, 3 subtests passed in 0.03s\n', [], [2, 0, 2]],
+  [
+    'unittest with other letters, and output before an outcome',
+    'test_größe (a.B) ... ok\ntest_c (a.B) ... workingok\nRan 2 tests in 0.1s\nOK\n',
+    ['a.B.test_größe passed', 'a.B.test_c passed'],
+    [2, 0, 2],
+  ],
+  [
+    'unittest with failed subtests and a class that is not set up',
+    [
+      'ERROR: setUpClass (a.C)',
+      'FAIL: test_s (a.B) (i=1)',
+      'FAIL: test_s (a.B) (i=2)',
+      'UNEXPECTED SUCCESS: test_x (a.B)',
+    ]
+      .map(banner)
+      .join('') + 'Ran 4 tests in 0.1s\n\nFAILED (failures=2, errors=1, unexpected successes=1)\n',
+    ['a.C.setUpClass failed', 'a.B.test_s failed', 'a.B.test_x failed'],
+    [2, 3, 5],
+  ],
+  [
+    'cargo in colour',
+    'running 1 test\ntest a ... \x1b[32mok\x1b(B\x1b[m\n\ntest result: \x1b[32mok\x1b(B\x1b[m. 1 passed; 0 failed; 0 ignored\n',
+    ['a passed'],
+    [1, 0, 1],
+  ],
+  [
+    'cargo --nocapture',
+    'running 2 tests\ntest a ... so far ok\n\npanicked\nFAILED\ntest b ... hiok\n\nfailures:\n',
+    ['a failed', 'b passed'],
+    [1, 1, 2],
+  ],
+  [
+    'go with output before an outcome, a build that fails and a timeout',
+    '=== RUN   TestA\nhi--- PASS: TestA (0.00s)\nFAIL\tm/b [build failed]\n=== RUN   TestC\npanic: test timed out after 1s\nFAIL\tm/c\t1.0s\n',
+    ['TestA passed', 'TestC failed', 'm/b failed'],
+    [1, 2, 3],
+  ],
+  [
+    'go that fails after its tests',
+    '--- PASS: TestA (0.00s)\nFAIL\tm\t0.1s\n',
+    ['TestA passed', 'm failed'],
+    [1, 1, 2],
+  ],
+  [
+    'Jest with a logged tick and a file that does not load',
+    '  console.log\n    ✓ printed\n\n      at Object.log (a.js:1:1)\n\n  ✓ waits 5s\n  ● Test suite failed to run\n\nTests: 1 passed, 1 total\n',
+    ['waits 5s passed', 'Test suite failed to run failed'],
+    [1, 1, 2],
+  ],
+  [
+    'Vitest with a logged tick and a to-do',
+    'stdout | a.js > b\n✓ printed\n\n  ✓ b 6ms\n  □ later\n  Tests  1 passed | 1 todo (2)\n',
+    ['b passed', 'later skipped'],
+    [1, 0, 2],
+  ],
+  ["node:test's to-do", '✔ later (0.1ms) # TODO\nℹ pass 0\nℹ todo 1\n', ['later skipped'], [0, 0, 1]],
+])('%s', (_, log, expected, [passed, failed, total]) =>
+  expect([outcomes(log), fromLog(log).counts]).toEqual([expected, { passed, failed, total }]),
+);
+
+test("a failed subtest gives its test's reason", () => {
+  const failures =
+    '=== FAILURES ===\n___ test_s (i=1) ___\nE   assert 1 != 1\n___ test_s ___\ncontains 1 failed subtest';
+  const log = session(`a.py::test_s FAILED\n${failures}`, '2 failed');
+  expect(fromLog(log).tests).toMatchObject([{ assertion: 'assert 1 != 1' }]);
+});
+
+test('pytest -qq says that it counts no passes', () =>
+  expect(fromLog('.F\n=== short test summary info ===\nFAILED a.py::b - no\n').notes.join()).toContain('counts'));

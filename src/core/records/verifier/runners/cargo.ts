@@ -11,7 +11,14 @@ export const cargo: Runner = {
     const run: TestRun = { sessions: 1, tests: [], failures };
     // With `--nocapture`, what a test prints comes between its name and its outcome.
     let waiting: string | undefined;
+    let previous = '';
     for (const line of lines.filter(isShort)) {
+      // Output without a line break runs into the outcome, which is then known by what follows it.
+      const joined =
+        /^(?:test |failures:$|successes:$)/.test(line) && STATUS[/(?:ok|FAILED)$/.exec(previous)?.[0] ?? ''];
+      if (waiting && joined) run.tests.push({ name: waiting, status: joined });
+      if (joined) waiting = undefined;
+      previous = line || previous;
       const [, name = waiting, rest = line] = /^test (.+?)(?: - should panic)? \.\.\.(?: (.*))?$/.exec(line) ?? [];
       const status = STATUS[/^(ok$|FAILED$|ignored\b)/.exec(rest)?.[1] ?? ''];
       if (name && status) run.tests.push({ name, status });

@@ -24,12 +24,24 @@ function summaryLine(line: string): TestResult | undefined {
   return { name: rest.slice(0, dash), status, assertion: status === 'failed' ? rest.slice(dash + 3) : undefined };
 }
 
-function verboseLine(line: string): TestResult | undefined {
-  const match =
-    line.length < 2000 && line.includes('::') && / (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)(?: |$)/.exec(line);
+const OUTCOME = /(?:^| )(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)(?: |$)/;
+/** pytest-xdist puts its worker and the outcome before the name. */
+const WORKER = /^\[gw\d+\](?: \[[ \d%/]+\])? /;
+
+/** With `-s` or live logs, what a test prints comes between its name, which is then `waiting`, and its outcome. */
+function verboseLine(line: string, waiting: string | undefined): TestResult | undefined {
+  const match = line.length < 2000 && (waiting !== undefined || line.includes('::')) && OUTCOME.exec(line);
   const status = match && STATUS[match[1] ?? ''];
-  return status && match.index > 0 ? { name: line.slice(0, match.index), status } : undefined;
+  if (!status) return undefined;
+  if (WORKER.test(line)) return summaryLine(line.replace(WORKER, ''));
+  const before = line.slice(0, match.index);
+  if (before.includes('::')) return { name: before, status };
+  const standsAlone = /^[A-Z]+(?: \(.*\))?(?: +\[[ \d%/]+\])?$/.test(line);
+  return waiting && standsAlone ? { name: waiting, status } : undefined;
 }
+
+const startedIn = (line: string): string | undefined =>
+  line.length < 2000 ? /^[^\s:]+\.py::[^\s[]+(?:\[.*?\](?= |$))?/.exec(line)?.[0] : undefined;
 
 /** `SKIPPED [2] test_a.py:10: reason` stands for tests that it does not name. */
 function groupedSkips(line: string): TestResult[] {
@@ -41,7 +53,9 @@ function groupedSkips(line: string): TestResult[] {
   }));
 }
 
-export const pytestKey = (name: string): string => testFunction(name.replace(/^ERROR (?:at \w+ of|collecting) /, ''));
+/** The title of a subtest's failure has its parameters after the test's name. */
+export const pytestKey = (name: string): string =>
+  testFunction(name.replace(/^ERROR (?:at \w+ of|collecting) /, '').replace(/^([\w.]+) [([].*/, '$1'));
 
 function addTally(run: TestRun, tally: string): void {
   for (const [, count, word = ''] of tally.matchAll(/(\d+) (passed|xpassed|failed|error|skipped|xfailed)/g)) {
@@ -56,7 +70,7 @@ function addTally(run: TestRun, tally: string): void {
 
 export const pytest: Runner = {
   name: 'pytest',
-  sign: /test session starts|short test summary info|= (?:FAILURES|ERRORS) =|\d (?:passed|failed|errors?|skipped|xfailed|xpassed|warnings?|deselected) in \d/,
+  sign: /test session starts|short test summary info|= (?:FAILURES|ERRORS) =|\d (?:passed|failed|errors?|skipped|xfailed|xpassed|warnings?|deselected|subtests? \w+) in \d/,
   read(lines) {
     const tests = new Map<string, TestResult>();
     const skips: string[] = [];
@@ -65,6 +79,8 @@ export const pytest: Runner = {
     const nested = nestedLines(lines);
     let [part, start] = ['', -1];
     let failure: FailureSection | undefined;
+    let waiting: string | undefined;
+    let namesSkips = false as boolean;
     lines.forEach((line, index) => {
       if (nested[index]) return void failure?.lines.push(line);
       const banner = bannerTitle(line, '=');
@@ -85,14 +101,14 @@ export const pytest: Runner = {
         if (title) run.failures.push((failure = { title, line: index, lines: [] }));
         else failure?.lines.push(line);
       } else if (part === 'short test summary info' && line.startsWith('SKIPPED [')) skips.push(line);
-      else {
-        const test =
-          part === 'short test summary info'
-            ? summaryLine(line)
-            : part === 'test session starts'
-              ? verboseLine(line)
-              : undefined;
+      else if (part === 'short test summary info') {
+        const test = summaryLine(line);
         if (test) tests.set(test.name, test);
+      } else if (part === 'test session starts') {
+        const test = verboseLine(line, waiting);
+        waiting = test ? undefined : (startedIn(line) ?? waiting);
+        if (test) tests.set(test.name, test);
+        namesSkips ||= test !== undefined && line.includes('SKIPPED');
       }
     });
     if (start !== -1) spans.push([start, start]);
@@ -100,12 +116,9 @@ export const pytest: Runner = {
     const has = (status: TestStatus): boolean => run.tests.some((test) => test.status === status);
     if (!has('failed')) for (const { title } of run.failures) run.tests.push({ name: title, status: 'failed' });
     // A verbose run has named its skipped tests already.
-    if (
-      !lines.some(
-        (line, index) => !nested[index] && verboseLine(line)?.status === 'skipped' && line.includes(' SKIPPED'),
-      )
-    )
-      run.tests = run.tests.concat(skips.slice(0, 1000).flatMap(groupedSkips));
+    if (!namesSkips) run.tests = run.tests.concat(skips.slice(0, 1000).flatMap(groupedSkips));
+    if (!run.counts && has('failed') && !has('passed'))
+      run.note = "The log lacks pytest's closing counts, so tests that passed may be missing here.";
     attachFailures(run.tests, run.failures, pytestKey);
     return run;
   },

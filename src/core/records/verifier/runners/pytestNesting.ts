@@ -1,4 +1,4 @@
-export const TALLY = /^(?:\d+ \w+(?:, )?){1,12} in [\d.]+ ?s/;
+export const TALLY = /^(?:\d+ (?:subtests? )?\w+(?:, )?){1,12} in [\d.]+ ?s/;
 
 /** The words between two runs of `fill`, as in `=== FAILURES ===`. */
 export function bannerTitle(line: string, fill: string): string | undefined {

@@ -8,7 +8,7 @@ const isPoint = (line: string): boolean => /^(?: {4})*(?:not )?ok \d+/.test(line
 /** The Test Anything Protocol: node:test without a terminal, tape, Bats and Perl. */
 export const tap: Runner = {
   name: 'TAP',
-  sign: /^(?:TAP version \d+|1\.\.\d+)\r?$/m,
+  sign: /^(?:TAP version \d+|1\.\.\d+) *$/m,
   read(lines) {
     const tests: TestResult[] = [];
     const failedAt = new Map<string, number>();
