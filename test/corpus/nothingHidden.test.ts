@@ -7,7 +7,7 @@ import { readLogDocument, valueAt } from '../../src/core/records/trajectory/file
 import { textsOf } from '../../src/core/records/trajectory/texts';
 import { allFields } from '../../src/engine/views/fields';
 import { corpus, realTrial } from '../support/corpus';
-import { load, readJson } from '../support/runs';
+import { copyOf, load, readJson, writeFiles } from '../support/runs';
 
 /** Values that choose how a call is drawn: a to-do's box, an editor's operation, a kind of web call. */
 const DRAWN = /^(?:completed|pending|in_progress|view|create|str_replace|insert|search|open_page)$/;
@@ -92,4 +92,34 @@ test.each([
     steps.flatMap(({ actions }) => actions.map(({ command, path: file }) => command ?? file ?? '')).sort();
   expect(requests(trajectory.steps)).toHaveLength(count);
   expect(requests(readLogDocument(folder!, nativeLogs[0])!.steps)).toEqual(requests(trajectory.steps));
+});
+
+test('wherever there is both a log and ATIF they agree, and a command that is taken out of the ATIF comes back', () => {
+  const trials = select(corpus('runs'), [])
+    .jobs.flatMap((job) => job.trials)
+    .map((trial) => loadTrial({ trial }))
+    .filter(({ nativeLogs, trajectory }) => nativeLogs.length && !trajectory.documents[0].isLog);
+  expect(trials).toHaveLength(21);
+  let restored = 0;
+  for (const { summary, trajectory } of trials) {
+    expect(
+      trajectory.steps.filter(({ onlyInLog }) => onlyInLog),
+      summary.name,
+    ).toEqual([]);
+    const step = trajectory.steps.find(({ actions }) =>
+      actions.some(({ command, status }) => command && status !== 'not-run'),
+    );
+    if (!step) continue;
+    const copy = copyOf(summary.address);
+    const file = readJson(path.join(copy, step.file));
+    file.steps.splice(file.steps.indexOf(valueAt(file, step.pointer)), 1);
+    const shown = load(writeFiles({ [step.file]: file }, copy)).trajectory.steps.filter(({ onlyInLog }) => onlyInLog);
+    expect(
+      shown.flatMap(({ actions }) => actions).map(({ command }) => command?.trim()),
+      summary.name,
+    ).toContain(step.actions.find(({ command }) => command)!.command!.trim());
+    restored++;
+  }
+  // The other five ran no command.
+  expect(restored).toBe(16);
 });

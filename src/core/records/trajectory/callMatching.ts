@@ -35,22 +35,30 @@ function marksOfCall({ action, step }: PlacedCall): string[] {
   return marks;
 }
 
+/** Some providers number calls afresh in each session, so one id does not make two commands the same. */
+const runsAnother = (a: Action, b: Action): boolean =>
+  a.command !== undefined && b.command !== undefined && a.command !== b.command && marksOf(a)[0] !== marksOf(b)[0];
+
 /**
  * Pairs the calls of a log with those that are shown already: by id, else by what they do, in order. A call whose id
- * is in `loggedIds` has its twin in some log, so it is no other call's twin.
+ * is in `loggedIds` has its twin in some log, so it is no twin of a call with another id.
  */
 export function matchCalls(shown: PlacedCall[], log: Step[], loggedIds: Set<string>): Map<Action, PlacedCall> {
   const byId = groupBy(shown.toReversed(), ({ action }) => action.callId);
   const matches = new Map<Action, PlacedCall>();
   const unmatched = callsOf(log).filter(({ action }) => {
     const twins = action.callId === undefined ? undefined : byId.get(action.callId);
-    const twin = twins && twins.length > 1 ? twins.pop() : twins?.[0];
+    const next = twins?.at(-1);
+    const twin = next && !runsAnother(action, next.action) ? next : undefined;
+    if (twin && twins && twins.length > 1) twins.pop();
     if (twin) matches.set(action, twin);
     return !twin;
   });
   if (!unmatched.length) return matches;
   const anonymous = unmatched.every(({ action }) => action.callId === undefined);
-  const free = shown.filter(({ action }) => anonymous || !loggedIds.has(action.callId ?? ''));
+  const [ownIds, paired] = [new Set(unmatched.map(({ action }) => action.callId)), new Set(matches.values())];
+  const isFree = ({ callId = '' }: Action): boolean => anonymous || !loggedIds.has(callId) || ownIds.has(callId);
+  const free = shown.filter((call) => isFree(call.action) && (anonymous || !paired.has(call)));
   const marked = free.flatMap((call) => marksOfCall(call).map((mark) => ({ mark, call })));
   const byMark = groupBy(marked.reverse(), ({ mark }) => mark);
   for (const { action, step } of unmatched) {

@@ -2,8 +2,16 @@ import { InputError } from '../../base/files/errors';
 import { reporting } from '../../base/files/folder';
 import { parseJson, type ParsedJson } from '../../base/files/json';
 import { LIMITS } from '../../base/files/limits';
+import { withoutColours } from '../../base/text/terminal';
 
 const MOST_DAMAGED = 10_000;
+
+/** Standard error that does not end its line runs into the next record. JSON that an error merely quotes is no turn. */
+function turnAfterNoise(line: string): string | undefined {
+  const start = line.indexOf('{"');
+  const rest = start === -1 ? '' : withoutColours(line.slice(start));
+  return /"type": ?"/.test(rest) && /"(?:message|payload|item)": ?\{/.test(rest) ? rest : undefined;
+}
 
 /** Reads a record from each line that opens an object. Other lines are passed over: agents mix in standard error. */
 export function parseJsonLines(text: string): ParsedJson | undefined {
@@ -13,8 +21,9 @@ export function parseJsonLines(text: string): ParsedJson | undefined {
   let number = 0;
   for (const [line] of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
     number++;
-    if (!/^\{\s?"/.test(line)) continue;
-    const json = reporting('', [], () => parseJson(line));
+    const record = /^\{\s?"/.test(line) ? line : turnAfterNoise(line);
+    if (record === undefined) continue;
+    const json = reporting('', [], () => parseJson(record));
     if (json) records.push(json.value);
     else broken.push(number);
     if (broken.length > MOST_DAMAGED) throw new InputError(`has more damaged lines than the limit of ${MOST_DAMAGED}`);

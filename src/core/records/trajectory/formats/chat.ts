@@ -1,5 +1,6 @@
 import { asFields, isFields } from '../../../base/files/values';
 import type { TrajectoryFormat } from '../document';
+import { asChatMessage } from './messageParts';
 import { readMessages, type LoggedMessage } from './messages';
 
 export function isChat(value: unknown): value is unknown[] {
@@ -8,7 +9,7 @@ export function isChat(value: unknown): value is unknown[] {
 
 export function loggedAt(pointer: string, messages: unknown[]): LoggedMessage[] {
   return messages.map((value, index) => ({
-    message: isFields(value) ? value : { content: value },
+    message: isFields(value) ? asChatMessage(value) : { content: value },
     pointer: `${pointer}/${index}`,
   }));
 }

@@ -22,7 +22,7 @@ function blocksOf(message: Fields, type: RegExp): Fields[] {
 }
 
 export const isOwnBlock = (block: unknown): boolean =>
-  /^(?:(?:server_)?tool_use|toolCall|\w*tool_result|(?:redacted_)?thinking)$/.test(
+  /^(?:(?:server_|mcp_)?tool_use|toolCall|\w*tool_result|(?:redacted_)?thinking)$/.test(
     asString(asFields(block).type) ?? '',
   );
 
@@ -30,9 +30,24 @@ export const isOwnBlock = (block: unknown): boolean =>
 export const isItem = (message: Fields, type: RegExp): boolean =>
   message.role === undefined && type.test(asString(message.type) ?? '');
 
+/** A whole reply of the Responses API, which mini-swe-agent keeps among its messages, as one chat message. */
+export function asChatMessage(message: Fields): Fields {
+  if (message.object !== 'response' || !Array.isArray(message.output)) return message;
+  const items = message.output.map(asFields);
+  const [calls, thoughts] = [/_call$/, /^reasoning$/].map((type) => items.filter((item) => isItem(item, type)));
+  return {
+    role: 'assistant',
+    content: items.flatMap((item) => (isItem(item, /_call$|^reasoning$/) ? [] : (item.content ?? item))),
+    reasoning: thoughts?.flatMap(({ summary, content }) => [...asList(summary), ...asList(content)]),
+    tool_calls: calls,
+    usage: message.usage,
+    model: message.model,
+  };
+}
+
 export function readCalls(message: Fields): RecordedCall[] {
   const listed = isFields(message.function_call) ? [message.function_call] : isItem(message, /_call$/) ? [message] : [];
-  return [...asList(message.tool_calls), ...listed, ...blocksOf(message, /^(?:(?:server_)?tool_use|toolCall)$/)]
+  return [...asList(message.tool_calls), ...listed, ...blocksOf(message, /^(?:(?:server_|mcp_)?tool_use|toolCall)$/)]
     .map(asFields)
     .map(readRecordedCall);
 }

@@ -4,7 +4,7 @@ import { readSpeech } from '../agents/speech';
 import { readContent } from '../content';
 import { newAction, newStep, type Origin, type ParsedDocument } from '../document';
 import type { Step } from '../model';
-import { isHarnessReply, ResultLinker } from '../results';
+import { isHarnessReply, ResultLinker, type RecordedResult } from '../results';
 import { isItem, isOwnBlock, readCalls, readReasoning, readResults, readUsage, unreadFields } from './messageParts';
 
 /** A chat message in OpenAI's or Anthropic's shape, and what its log says around it. */
@@ -35,14 +35,17 @@ export function readMessages(format: string, log: LoggedMessage[], origin: Origi
     steps.push(step);
     return step;
   };
+  const place = (result: RecordedResult, logged: LoggedMessage): void => {
+    if (linker.linkById(result) ?? linker.linkToWaitingCall(result)) return;
+    (steps.at(-1) ?? addStep(logged, 'system')).looseResults.push({ output: result.text, media: result.media });
+  };
 
   log.forEach((logged, index) => {
     const { message } = logged;
-    const results = readResults(message);
-    for (const result of results) {
-      if (linker.linkById(result) ?? linker.linkToWaitingCall(result)) continue;
-      (steps.at(-1) ?? addStep(logged, 'system')).looseResults.push({ output: result.text, media: result.media });
-    }
+    // A tool that the provider runs is called and answered within one reply.
+    const [ownResults, results] =
+      message.role === 'assistant' ? [readResults(message), []] : [[], readResults(message)];
+    for (const result of results) place(result, logged);
     const parts = Array.isArray(message.content)
       ? message.content.filter((block) => !isOwnBlock(block))
       : message.content;
@@ -75,6 +78,7 @@ export function readMessages(format: string, log: LoggedMessage[], origin: Origi
       linker.addCall(call.id, action, step);
     }
     linker.linkStep(step, []);
+    for (const result of ownResults) place(result, logged);
   });
   const model = steps.find((step) => step.model)?.model;
   return { format, model, steps, subagentRefs: new Map(), embedded: [], notes: [] };
