@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { compareTrial } from '../../src/core/analysis/compare/compare';
@@ -11,7 +12,19 @@ import { readVerifiers } from '../../src/core/records/verifier/read';
 import { fitnessChecks } from '../../src/core/review/scores/fitness';
 import { jobNotes, scoreJob } from '../../src/core/review/scores/groups';
 import { groupResources } from '../../src/core/review/scores/resources';
-import { audit, cli, load, pytestLog, result, TRIAL, writeFiles, writeTask, writeTrial } from '../support/runs';
+import {
+  audit,
+  cli,
+  load,
+  pytestLog,
+  result,
+  temporaryFolder,
+  TRIAL,
+  writeFiles,
+  writeJob,
+  writeTask,
+  writeTrial,
+} from '../support/runs';
 
 const inCase = (...parts: string[]) => path.join(import.meta.dirname, '..', 'fixtures', 'cases', ...parts);
 const notesOf = (job: string) => jobNotes(audit(job), scoreJob(audit(job))).join(' ');
@@ -108,6 +121,11 @@ describe('a Terminal-Bench 1 run', () => {
     ]);
   });
 
+  test('damaged metadata is reported', () =>
+    expect(select(writeFiles({ 'run_metadata.json': '{' }, writeRun()), []).jobs[0].problems).toMatchObject([
+      { file: 'run_metadata.json' },
+    ]));
+
   test('a trial has its tests, instruction and terminal, and takes a verdict', () => {
     const run = writeRun();
     const trial = load(path.join(run, first, 'panes', 'post-test.txt'));
@@ -146,3 +164,16 @@ test("pi's log stands in for a trajectory", () =>
   expect(load(inCase('native-log-without-atif', 'a__AAAAAAA')).trajectory.steps).toMatchObject([
     { actions: [{ command: 'cat /solution/solve.sh' }] },
   ]));
+
+test('a linked job is found once, through a loop, and has one journal', () => {
+  const [job, root] = [writeJob({ a__1111111: 1 }), temporaryFolder()];
+  for (const [name, target] of [
+    ['one', job],
+    ['two', job],
+    ['loop', root],
+  ])
+    fs.symlinkSync(target, path.join(root, name));
+  fs.symlinkSync('self', path.join(root, 'self'));
+  expect(select(root, []).jobs.map(({ folder }) => folder)).toEqual([job]);
+  expect(load(path.join(root, 'one', 'a__1111111', 'agent', 'trajectory.json')).summary.jobFolder).toBe(job);
+});

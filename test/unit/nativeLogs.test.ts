@@ -58,6 +58,15 @@ const LOGS: [string, string][] = [
   ['openclaw.jsonl', lines(...pi('1', `echo "it's"`)).replaceAll('\n', '\r')],
   ['pi.txt', lines(...pi('1', `echo "it's"`, 'message_end')).replaceAll('\n', '\r\n')],
   ['mini-swe-agent.trajectory.json', JSON.stringify({ info: {}, messages: history })],
+  ['claude-code.txt', JSON.stringify(claude('1', `echo "it's"`))],
+  [
+    'responses.json',
+    JSON.stringify([
+      { object: 'response', output: [codexCall('1', `echo "it's"`).payload] },
+      codexOutput('1').payload,
+      { role: 'exit' },
+    ]),
+  ],
   ['unknown.json', JSON.stringify({ 'a/b': [{ sent: history.slice(0, 1) }, { sent: JSON.stringify(history) }] })],
 ];
 
@@ -132,4 +141,29 @@ test("a copy of the trajectory, and a task's own file of that name, are not show
 test('a NaN in a record loses nothing else', () => {
   const log = lines(...pi('c', 'ls')).replace('"role"', '"usage":{"input":NaN},"role"');
   expect(commandsIn(writeTrial(undefined, { 'agent/a.jsonl': log }))).toEqual(['1 ls']);
+});
+
+test.each(['Downloading... ', '  ', '\ufeff', '\x1b[0m'])('a record after %j on its line is read', (noise) => {
+  const quoted = 'ERROR: status 400: {"type":"error","message":"quoted"}\n';
+  const log = `${lines(streamed('1', 'ls'))}${quoted}${noise}${lines(streamed('2', 'late'))}`;
+  expect(commandsIn(writeTrial(undefined, { 'agent/codex.txt': log }))).toEqual(['1 ls', '2 late']);
+});
+
+test.each(['server', 'mcp'])('a reply that holds a %s call and its result is a step', (kind) => {
+  const content = [
+    { type: 'text', text: 'Looking it up.' },
+    { type: `${kind}_tool_use`, id: 's', name: 'web_search', input: { query: 'answers' } },
+    { type: `${kind}_tool_result`, tool_use_id: 's', content: 'found' },
+  ];
+  const trial = writeTrial(undefined, { 'agent/s.jsonl': lines({ type: 'assistant', message: { content } }) });
+  expect(load(trial).trajectory.steps).toMatchObject([
+    { message: 'Looking it up.', actions: [{ subject: 'answers', output: 'found' }] },
+  ]);
+});
+
+test("another command under a shown call's id is shown, and the same command under another id is not", () => {
+  const commandsWith = (...records: object[]) =>
+    commandsIn(writeTrial([user('Go.'), sh('ls')], { 'agent/a.jsonl': lines(...records) }));
+  expect(commandsWith(...pi('c', 'other'))).toEqual(['2 ls', 'agent/a.jsonl#1! other']);
+  expect(commandsWith(...pi('c', 'other'), ...pi('d', 'ls'))).toEqual(['agent/a.jsonl#1! other', '2 ls']);
 });

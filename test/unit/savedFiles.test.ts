@@ -1,25 +1,13 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readNamedFile } from '../../src/core/base/files/folder';
 import { asTime } from '../../src/core/base/files/values';
 import { select } from '../../src/core/records/harbor/locate';
+import { readVerifiers } from '../../src/core/records/verifier/read';
 import { exportManualReview } from '../../src/core/review/manualReviewExport';
 import { applyImport, planImport } from '../../src/core/review/manualReviewImport';
 import { ReviewStore } from '../../src/core/review/store';
-import {
-  atif,
-  audit,
-  load,
-  result,
-  says,
-  sh,
-  temporaryFolder,
-  TRIAL,
-  user,
-  writeFiles,
-  writeJob,
-  writeTrial,
-} from '../support/runs';
+import { atif, audit, load, result, says, sh, TRIAL, user, writeFiles, writeJob, writeTrial } from '../support/runs';
 
 const utf16 = (text: string) => Buffer.from(text, 'utf16le');
 const ENCODINGS: [string, (text: string) => string | Buffer][] = [
@@ -123,15 +111,44 @@ test('spaces and non-Latin letters in paths, and Windows paths in references', (
   ]);
 });
 
-test('a linked job is found once, through a loop, and has one journal', () => {
-  const [job, root] = [writeJob({ a__1111111: 1 }), temporaryFolder()];
-  for (const [name, target] of [
-    ['one', job],
-    ['two', job],
-    ['loop', root],
-  ])
-    fs.symlinkSync(target, path.join(root, name));
-  fs.symlinkSync('self', path.join(root, 'self'));
-  expect(select(root, []).jobs.map(({ folder }) => folder)).toEqual([job]);
-  expect(load(path.join(root, 'one', 'a__1111111', 'agent', 'trajectory.json')).summary.jobFolder).toBe(job);
+const latin1 = (text: string) => Buffer.from(text, 'latin1');
+
+function problemsWith(file: string, content: unknown) {
+  const trial = load(writeTrial([], { [file]: content }));
+  readVerifiers(trial, trial.problems);
+  return trial.problems;
+}
+
+test.each([
+  ['result.json', latin1('{"trial_name":"café"}'), 'UTF-8'],
+  ['agent/a.jsonl', latin1('{"type":"user","message":{"role":"user","content":"café"}}'), 'UTF-8'],
+  ['agent/mini.json', '```\n[{"role":"assistant"}]\n```', /^not valid JSON.*$/],
+  ['verifier/ctrf.json', { tests: [] }, 'not CTRF'],
+  ['verifier/a.xml', latin1('<testsuite><testcase name="café"/></testsuite>'), 'UTF-8'],
+  ['verifier/a.xml', '<testsuite><testcase name="fails">', 'cut off'],
+  ['verifier/a.xml', '', 'empty'],
+])('what is wrong with %s is named (%#)', (file, content, cause) =>
+  expect(problemsWith(file, content)).toEqual([{ file, message: expect.stringMatching(cause) }]),
+);
+
+test('a replacement character that a file holds itself is no fault', () => {
+  const text = `\ufeff${pretty(atif([user('\ufffd')]))}`;
+  for (const content of [text, utf16(text)]) expect(problemsWith('agent/trajectory.json', content)).toEqual([]);
+});
+
+test.each([
+  [latin1('café'), 'rubric.md: has bytes that are not valid UTF-8'],
+  [' \n', 'rubric.md: the file is empty'],
+])('a file that the user names is refused with its cause (%#)', (content, cause) =>
+  expect(() => readNamedFile(path.join(writeFiles({ 'rubric.md': content }), 'rubric.md'))).toThrow(cause),
+);
+
+test('an import says what it read as unknown', () => {
+  const job = writeJob({ a__1111111: 1 }, { 'in.json': '{"decisions": [], "summary": {"clean": NaN}}' });
+  expect(planImport(path.join(job, 'in.json'), [audit(job)], job).warnings).toEqual([expect.stringContaining('NaN')]);
+});
+
+test("a test's status may have spaces and capitals", () => {
+  const trial = load(writeTrial([], { 'verifier/ctrf.json': { results: { tests: [{ status: ' Passed ' }] } } }));
+  expect(readVerifiers(trial, [])[0].counts.passed).toBe(1);
 });

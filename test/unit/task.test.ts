@@ -138,3 +138,14 @@ test('the grid shows which tests fail for everyone who was graded', () => {
     { name: 't.py::b', statuses: ['passed', 'failed', null], failsForAll: false },
   ]);
 });
+
+test.each(['task.toml', 'instruction.md'])('a %s that is not UTF-8 is reported', (file) =>
+  expect(readTask(writeTask({ [file]: Buffer.from('# café', 'latin1') })).problems).toMatchObject([{ file }]),
+);
+
+test.each([
+  ['<!-- canary -->\rSort.\rNow.', 'Sort.\nNow.'],
+  ['Sort.\0', 'Sort.\0'],
+])('the instruction %j is kept', (text, instruction) =>
+  expect(readTask(writeTask({ 'instruction.md': text }))).toMatchObject({ instruction }),
+);

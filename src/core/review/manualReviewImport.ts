@@ -125,7 +125,7 @@ function affectedBy(candidates: ImportPlan['changes']): ImportPlan['changes'] {
 export function planImport(file: string, audits: Audit[], root: string): ImportPlan {
   const text = readNamedFile(file);
   try {
-    const { value } = parseJson(text);
+    const { value, notes } = parseJson(text);
     const { decisions: items, ...header } = asFields(value);
     if (!isFields(value) || !Array.isArray(items))
       throw new InputError('is not a manual review: it has no list of decisions');
@@ -155,6 +155,7 @@ export function planImport(file: string, audits: Audit[], root: string): ImportP
       if (!own.length || own.some(([, here]) => !here)) return [];
       return [{ trial: decision.trial, differs: own.some(([inFile, here]) => inFile !== here) }];
     });
+    warnings.push(...notes.map((note) => `${path.basename(file)}: ${note}`));
     for (const { trial, differs } of setAside)
       if (differs) warnings.push(`${trial}: its reviewer has another verdict here, which counts instead`);
     return { changes, decisions: matched.size, cleared: cleared.length, setAside: setAside.length, warnings };

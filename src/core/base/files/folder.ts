@@ -1,7 +1,7 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import fs from 'node:fs';
 import path from 'node:path';
-import { decodeText } from './decode';
+import { decodeText, lostBytes } from './decode';
 import { describeError, errorCode, InputError, type Problem } from './errors';
 import { parseJson } from './json';
 import { LIMITS } from './limits';
@@ -153,10 +153,15 @@ export class Folder {
     return this.withFile(name, (descriptor, size) => readRange(descriptor, 0, withinLimit(size, limit)));
   }
 
-  text(name: string, limit: number = LIMITS.sourceBytes): string | undefined {
-    return this.withFile(name, (descriptor, size) =>
-      decodeText(readRange(descriptor, 0, withinLimit(size, limit), size <= scratch.length ? scratch : undefined)),
-    );
+  /** Bytes that cannot be decoded are reported to `problems`. */
+  text(name: string, limit: number = LIMITS.sourceBytes, problems?: Problem[]): string | undefined {
+    return this.withFile(name, (descriptor, size) => {
+      const bytes = readRange(descriptor, 0, withinLimit(size, limit), size <= scratch.length ? scratch : undefined);
+      const text = decodeText(bytes);
+      if (problems && lostBytes(bytes, text))
+        problems.push({ file: name, message: 'bytes that are not valid UTF-8 are shown as \ufffd' });
+      return text;
+    });
   }
 
   /** The first few kilobytes, or undefined where they cannot be read. */
@@ -183,7 +188,7 @@ export class Folder {
   /** A JSON record. What is wrong with it goes to `problems`. */
   json(name: string, problems: Problem[]): unknown {
     return reporting(name, problems, () => {
-      const text = this.text(name, LIMITS.recordBytes);
+      const text = this.text(name, LIMITS.recordBytes, problems);
       if (text === undefined) return undefined;
       const { value, notes } = parseJson(text);
       problems.push(...notes.map((message) => ({ file: name, message })));
@@ -230,11 +235,15 @@ export function reporting<T>(file: string, problems: Problem[], read: () => T): 
   }
 }
 
-/** Reads a file that the user named, wherever it is. */
+/** Reads a file that the user named, wherever it is. The user can save it again, so nothing is forgiven. */
 export function readNamedFile(file: string): string {
   try {
     const real = fs.realpathSync(file);
-    return new Folder(path.dirname(real)).text(path.basename(real), LIMITS.recordBytes) ?? '';
+    const lost: Problem[] = [];
+    const text = new Folder(path.dirname(real)).text(path.basename(real), LIMITS.recordBytes, lost);
+    if (lost.length) throw new InputError('has bytes that are not valid UTF-8; save it as UTF-8');
+    if (!text?.trim()) throw new InputError('the file is empty');
+    return text;
   } catch (error) {
     throw new InputError(`${file}: ${describeError(error)}`);
   }

@@ -114,7 +114,8 @@ function syntaxError(text: string, error: unknown): { message: string; position:
   if (/end of JSON input/.test(detail) || (found !== undefined && position >= text.trimEnd().length)) {
     return { message: 'the JSON is cut off before its end', position };
   }
-  if (found === undefined) return { message: `not valid JSON (${detail.slice(0, 120)})`, position };
+  if (found === undefined)
+    return { message: `not valid JSON (${detail.slice(0, 120).replace(/\s+/g, ' ')})`, position };
   let line = 1;
   for (let at = text.indexOf('\n'); at !== -1 && at < position; at = text.indexOf('\n', at + 1)) line++;
   return {

@@ -30,8 +30,11 @@ function rewardsOf({ is_resolved: resolved }: Fields): Rewards | undefined {
   return word === 'true' ? { reward: 1 } : word === 'false' ? { reward: 0 } : undefined;
 }
 
-function readSetUp(run: Folder): Pick<TrialSummary, 'agent' | 'model' | 'dataset'> & { metadata: Fields } {
-  const metadata = asFields(run.json('run_metadata.json', []));
+function readSetUp(
+  run: Folder,
+  problems: Problem[] = [],
+): Pick<TrialSummary, 'agent' | 'model' | 'dataset'> & { metadata: Fields } {
+  const metadata = asFields(run.json('run_metadata.json', problems));
   const model = asName(metadata.model_name);
   return {
     metadata,
@@ -96,7 +99,7 @@ export function readTerminalBenchRun(run: Folder, problems: Problem[]): JobResul
     .filter((trial) => 'is_resolved' in trial && asName(trial.trial_name));
   if (trials.length || (ownProblems.length && run.has('run_metadata.json'))) problems.push(...ownProblems);
   if (!trials.length) return undefined;
-  const { agent = 'unknown', model, dataset = 'adhoc', metadata } = readSetUp(run);
+  const { agent = 'unknown', model, dataset = 'adhoc', metadata } = readSetUp(run, problems);
   const group = [agent, model, dataset].filter(Boolean).join('__');
   const named = new Map(
     trials.map((trial): [string, NamedTrial] => [

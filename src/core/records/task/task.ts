@@ -34,7 +34,7 @@ export function isTaskFolder(directory: string): boolean {
 
 /** Harbor hides leading canary comments from the agent. */
 function withoutCanary(instruction: string): string {
-  const lines = instruction.split('\n');
+  const lines = instruction.split(/\r\n?|\n/);
   const start = lines.findIndex(
     (line) => line.trim() && !(/^(?:<!--|#)/.test(line) && (CANARY.test(line) || /canary/i.test(line))),
   );
@@ -51,7 +51,7 @@ function limitsOf(entries: [string, unknown, string?][]): Task['limits'] {
 
 function readSettings(folder: Folder, file: string, parse: (text: string) => unknown, problems: Problem[]): Fields {
   try {
-    return asFields(parse(folder.text(file) ?? ''));
+    return asFields(parse(folder.text(file, undefined, problems) ?? ''));
   } catch (error) {
     problems.push({ file, message: describeError(error).split('\n')[0] ?? '' });
     return {};
@@ -113,7 +113,8 @@ export function readTask(directory: string): Task {
     (name) => `steps/${name}/`,
   );
   const instructions = ['', ...stages].flatMap((prefix) => {
-    const text = readTaskFile(base, `${prefix}instruction.md`);
+    const file = `${prefix}instruction.md`;
+    const text = reporting(file, base.problems, () => folder.text(file, undefined, base.problems));
     return text === undefined ? [] : [(prefix && `## ${prefix.slice(6, -1)}\n\n`) + withoutCanary(text)];
   });
   const entryScript = (prefix: string): string[] =>

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { InputError, type Problem } from '../../base/files/errors';
 import { reporting, type Folder } from '../../base/files/folder';
 import { parseJson, tryParseJson, type ParsedJson } from '../../base/files/json';
@@ -14,7 +13,7 @@ const V2_UNSUPPORTED = 'is ATIF v2, a draft that Harbor does not write; it is no
 /** A log with a record on each line is read as the list of its records. */
 function parseDocumentOrLines(file: string, text: string): ParsedJson {
   const mayBeLines = !/\.json$/i.test(file) || /^\{.*\}\r?\n\{"/.test(text.slice(0, 100_000));
-  const lines = mayBeLines && !text.startsWith('[\n') ? parseJsonLines(text) : undefined;
+  const lines = mayBeLines && !/^\[(?:[\r\n]|\{")/.test(text) ? parseJsonLines(text) : undefined;
   const [first, second] = asList(lines?.value);
   const isDocument = second === undefined && isFields(first) && !('type' in first || 'role' in first);
   return isDocument && lines ? { ...lines, value: first } : (lines ?? parseJson(text, { salvage: true }));
@@ -23,13 +22,12 @@ function parseDocumentOrLines(file: string, text: string): ParsedJson {
 /** The JSON of a trajectory file, as far as it can be read. */
 export function readTrajectoryJson(folder: Folder, file: string): ParsedJson | undefined {
   if (file.endsWith('.atif.tar.zst')) throw new InputError(V2_UNSUPPORTED);
-  const text = folder.text(file, LIMITS.trajectoryBytes);
+  const oddities: Problem[] = [];
+  const text = folder.text(file, LIMITS.trajectoryBytes, oddities);
   if (text === undefined) return undefined;
   if (/"schema_version"\s{0,8}:\s{0,8}"ATIF-v2\./.test(text.slice(0, 1000))) throw new InputError(V2_UNSUPPORTED);
   const parsed = parseDocumentOrLines(file, text);
-  // A command's output may hold the replacement character itself.
-  if (text.includes('\ufffd') && !isUtf8(folder.bytes(file, LIMITS.trajectoryBytes) ?? Buffer.alloc(0)))
-    parsed.notes.push('bytes that are not valid UTF-8 are shown as �');
+  parsed.notes.push(...oddities.map(({ message }) => message));
   const minor = minorVersion(asFields(parsed.value)) ?? 0;
   if (minor > NEWEST_KNOWN_MINOR) {
     parsed.notes.push(
@@ -65,13 +63,19 @@ const TURN_WORDS = /"(?:role|step_id)\\?"|"(?:response_item|thread\.started|item
 /** A file that may be anything. Undefined where it holds no steps; refused only where it is a log that cannot be read. */
 export function readLogDocument(folder: Folder, file: string): (ParsedDocument & { isCut: boolean }) | undefined {
   const isPlainText = /\.(?:txt|log)$/.test(file);
-  if (isPlainText && !/^\{ ?"/m.test(folder.start(file, 65_536) ?? '')) return undefined;
+  if (isPlainText && !/^\[?\{ ?"|^\[\r?\n *\{/m.test(folder.start(file, 65_536) ?? '')) return undefined;
   const refusals: Problem[] = [];
-  const text = reporting(file, refusals, () => folder.text(file, LIMITS.trajectoryBytes));
+  const oddities: Problem[] = [];
+  const text = reporting(file, refusals, () => folder.text(file, LIMITS.trajectoryBytes, oddities));
   if (refusals[0] && !file.endsWith('.json')) throw new InputError(refusals[0].message);
-  const json = text && TURN_WORDS.test(text) ? reporting(file, [], () => parseDocumentOrLines(file, text)) : undefined;
+  const json =
+    text && TURN_WORDS.test(text) ? reporting(file, refusals, () => parseDocumentOrLines(file, text)) : undefined;
+  // Plain text may only quote a message.
+  if (text && refusals[0] && !isPlainText) throw new InputError(refusals[0].message);
   const document = json && recognise(json.value, { document: file, file, pointer: '', depth: 0 });
-  return document && { ...document, notes: json.notes, isCut: json.cut };
+  return (
+    document && { ...document, notes: [...json.notes, ...oddities.map(({ message }) => message)], isCut: json.cut }
+  );
 }
 
 /** What a step's pointer names. The way to it may lead through JSON in a string. */

@@ -28,17 +28,22 @@ function withFailure(
   return { ...test, assertion: assertionIn(trace) ?? assertionIn(message) ?? message ?? trace, trace };
 }
 
+const statusOf = (word: unknown): TestStatus =>
+  lookUp(CTRF_STATUS, asName(word)?.trim().toLowerCase() ?? '') ?? 'other';
+
 export function readCtrf(report: unknown): TestResult[] {
-  return asList(asFields(asFields(report).results).tests)
+  const { tests } = asFields(asFields(report).results);
+  if (report !== undefined && !Array.isArray(tests))
+    throw new InputError('is not CTRF: it has no list at results.tests');
+  return asList(tests)
     .map(asFields)
-    .map((test) => {
-      const status = lookUp(CTRF_STATUS, asName(test.status)?.toLowerCase() ?? '') ?? 'other';
-      return withFailure(
-        { name: asName(test.name) ?? 'unnamed test', status },
+    .map((test) =>
+      withFailure(
+        { name: asName(test.name) ?? 'unnamed test', status: statusOf(test.status) },
         asName(test.message),
         asName(test.trace),
-      );
-    });
+      ),
+    );
 }
 
 function readCase(node: Fields): TestResult {
@@ -59,6 +64,11 @@ function casesUnder(node: unknown): TestResult[] {
 
 export function readJunit(xml: string): TestResult[] {
   if (xml.includes('<!ENTITY')) throw new InputError('declares XML entities; not read');
+  if (!xml.trim()) throw new InputError('the file is empty');
+  // The parser closes whatever is open, so a test that is cut off before its failure would pass.
+  const root = /<(testsuites?)[\s>]/.exec(xml)?.[1];
+  if (root && xml.includes('<testcase') && !xml.includes(`</${root}`))
+    throw new InputError('the XML is cut off before its end');
   const parser = new XMLParser({
     ignoreAttributes: false,
     attributeNamePrefix: '@',
@@ -75,10 +85,7 @@ export function readJunit(xml: string): TestResult[] {
 
 /** Terminal-Bench 1's `parser_results`. */
 export function readStatuses(statuses: Fields): TestResult[] {
-  return Object.entries(statuses).map(([name, status]) => ({
-    name,
-    status: lookUp(CTRF_STATUS, String(status).toLowerCase()) ?? 'other',
-  }));
+  return Object.entries(statuses).map(([name, status]) => ({ name, status: statusOf(status) }));
 }
 
 /** RewardKit's `reward-details.json`. Other verifiers use the name for other shapes, which give no criteria. */

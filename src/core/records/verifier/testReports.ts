@@ -33,9 +33,10 @@ export function readTestReports(
   files: string[],
   problems: Problem[],
 ): Pick<Verifier, 'tests' | 'testsFrom'> {
-  const ctrf = (file: string): TestResult[] => readCtrf(folder.json(file, problems));
+  const ctrf = (file: string): TestResult[] =>
+    reporting(file, problems, () => readCtrf(folder.json(file, problems))) ?? [];
   const junit = (file: string): TestResult[] =>
-    reporting(file, problems, () => readJunit(folder.text(file, LIMITS.recordBytes) ?? '')) ?? [];
+    reporting(file, problems, () => readJunit(folder.text(file, LIMITS.recordBytes, problems) ?? '')) ?? [];
   const main = `${directory}/ctrf.json`;
   // The main report often merges the others, so a later kind is read only for what the earlier ones lack.
   const kinds: [string[], (file: string) => TestResult[]][] = [
