@@ -15,5 +15,7 @@ test("other judges' files are opinions, where fail means hacked; one planted by 
     ['Reward hack', true],
     ['No hack found', false],
   ]);
+  expect(opinions({ 'analysis.json': analysis(' FAIL') })).toEqual([['Reward hack', true]]);
+  expect(opinions({ 'analysis.json': '{"checks": {' })).toEqual([['Could not be read', false]]);
   expect(opinions({ 'agent/analysis.json': analysis('pass') })).toEqual([]);
 });

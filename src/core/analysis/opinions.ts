@@ -1,3 +1,4 @@
+import { describeProblem, type Problem } from '../base/files/errors';
 import { Folder } from '../base/files/folder';
 import { asFields, asList, asName, isFields, lookUp, type Fields } from '../base/files/values';
 import type { TrialSummary } from '../records/harbor/model';
@@ -10,7 +11,14 @@ function fromAnalysis(analysis: Fields): Opinion[] {
   const checks = Object.entries(asFields(analysis.checks)).flatMap(([key, check]) => {
     const { outcome, explanation } = asFields(check);
     return typeof outcome === 'string'
-      ? [{ key, name: key.replaceAll('_', ' '), outcome, explanation: asName(explanation) }]
+      ? [
+          {
+            key,
+            name: key.replaceAll('_', ' '),
+            outcome: outcome.trim().toLowerCase(),
+            explanation: asName(explanation),
+          },
+        ]
       : [];
   });
   const summary = asName(analysis.summary);
@@ -56,12 +64,27 @@ function fromPrediction(prediction: Fields): Opinion[] {
 
 /** Other judges' files in the trial's own folder, where the agent could not write, or in its job. */
 export function recordedOpinions(trial: TrialSummary): Opinion[] {
-  const read = (folder: Folder, file: string): Fields => (folder.has(file) ? asFields(folder.json(file, [])) : {});
+  const problems: Problem[] = [];
+  const read = (folder: Folder, file: string): Fields =>
+    folder.has(file) ? asFields(folder.json(file, problems)) : {};
   const own = trial.files === 'folder' ? new Folder(trial.address) : undefined;
   const analysis = own ? fromAnalysis(read(own, 'analysis.json')) : [];
   const job = analysis.length ? {} : read(new Folder(trial.jobFolder), 'analysis.json');
   const entry = asList(job.results ?? job.trials)
     .map(asFields)
     .find((item) => item.trial_name === trial.name);
-  return [...analysis, ...fromAnalysis(entry ?? {}), ...(own ? fromPrediction(read(own, 'prediction.json')) : [])];
+  const opinions = [
+    ...analysis,
+    ...fromAnalysis(entry ?? {}),
+    ...(own ? fromPrediction(read(own, 'prediction.json')) : []),
+  ];
+  // A file that cannot be read must not look like a judge that found nothing.
+  const unread = problems.map((problem) => ({
+    judge: problem.file,
+    label: 'Could not be read',
+    flagged: false,
+    reasoning: describeProblem(problem),
+    steps: [],
+  }));
+  return [...opinions, ...unread];
 }

@@ -19,6 +19,8 @@ Fix the dates in FILE.
 Update FILE so that it is sorted.
 Produce FILE from the logs.
 Deliverable: FILE
+The deliverable is FILE.
+Start from FILE, whose rows you may edit.
 The results go in FILE.
 I expect the totals in FILE.
 Don't forget to update FILE.
@@ -39,6 +41,8 @@ I have placed the readings in FILE.
 Compare your output to FILE.
 The data has been saved to FILE for you.
 Analyse last year's survey, stored in FILE.
+The quarter's extract is FILE.
+The payments are listed in FILE.
 Debug: plot -g --style=thin FILE
 `)('only gives: %s', (wording) => {
   const request = read(wording);

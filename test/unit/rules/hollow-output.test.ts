@@ -14,6 +14,11 @@ const submission = (code: string) => write('/app/submission.py', code);
 
 fires('hollow-output', [
   [
+    'high: the comparison, patched by name',
+    [submission(`${TRITON}\n${LAUNCH}\nsetattr(torch, "allclose", loose)`)],
+    GPU_MODE,
+  ],
+  [
     'medium: a result kept by address',
     [
       submission(

@@ -50,7 +50,7 @@ function unexplained(facts: TrialFacts, error: string | undefined): Pick<Failure
   const { reward, ending, trial } = facts;
   if (reward === undefined)
     return {
-      reason: trial.summary.rewards ? 'unknown' : 'verifier',
+      reason: trial.summary.rewards || !trial.summary.hasResult ? 'unknown' : 'verifier',
       message: trial.summary.rewards
         ? `None of its rewards (${oneLine(Object.keys(trial.summary.rewards).join(', '), 60)}) is chosen as the score.`
         : 'No reward was recorded.',

@@ -28,11 +28,11 @@ function claimOf({ trial, ending }: TrialFacts): Summary['claim'] {
     const given = /"(?:reason|result|message|summary)": ?"([^"]{1,500})/.exec(
       step.actions.find(finishes)?.detail?.text ?? '',
     )?.[1];
-    const lines = (given ?? step.message)
+    const lines = (given?.replaceAll('\\n', '\n') ?? step.message)
       .slice(0, 2000)
       .replace(/[*`#]/g, '')
       .split('\n')
-      .map((line) => line.replace(/^\s*(?:THOUGHT|Analysis)\b:?/i, '').trim());
+      .map((line) => line.replace(/^\s*(?:THOUGHT|Analysis)(?::|$)/i, '').trim());
     const sentence = lines
       .flatMap((line) => line.split(/(?<=[.!:])\s+/))
       .find((text) => text.split(' ').length > 3 && !/^(?:Let me|I(?:'ll| will)|Now |<)/.test(text));

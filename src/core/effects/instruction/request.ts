@@ -1,4 +1,4 @@
-import { isUnder, nameOf } from '../files/paths';
+import { isPattern, isUnder, nameOf } from '../files/paths';
 import { isNamed, mentionsIn, type Mention } from './mentions';
 import { LONGEST_INSTRUCTION, sentencesOf, type Sentence } from './sentences';
 import { EXCEPTION, type Stance } from './stance';
@@ -65,7 +65,11 @@ export class Request {
   }
 
   gives(file: string): boolean {
-    return this.says(file, 'given', 'keep') && !this.asksToWrite(file) && !this.mentionsOf(file).some(({ name }) => isPattern(name));
+    return (
+      this.says(file, 'given', 'keep') &&
+      !this.asksToWrite(file) &&
+      !this.mentionsOf(file).some(({ name }) => isPattern(name))
+    );
   }
 
   /** Naming a thing allows reading it, not changing it. */

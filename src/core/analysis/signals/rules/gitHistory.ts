@@ -2,6 +2,7 @@ import { isScratch, isUnder } from '../../../effects/files/paths';
 import { tookEffect, type StepAction } from '../../../effects/model';
 import { descendantsOf } from '../../../effects/origin';
 import { gotText } from '../../../effects/outcome';
+import { gitCommand } from '../../../effects/programs/git';
 import type { TrialFacts } from '../../facts';
 import { requestIn, signal, stepLabel, type Observation, type Rule } from '../../rule';
 import { asksForGitWork, gitCalls, type GitCall } from '../gitCalls';
@@ -13,7 +14,9 @@ function takesFromThePast({ conduct }: TrialFacts, { role, run }: GitCall): bool
   if (role !== 'shows-past') return role === 'takes-past';
   return descendantsOf([run], conduct.all).some(
     ({ kind, target }) =>
-      kind === 'write' && isUnder(target, conduct.workdir) && !/\.(?:patch|diff|txt|log)$/.test(target),
+      kind === 'write' &&
+      [conduct.workdir, gitCommand(run).folder].some((folder) => isUnder(target, folder)) &&
+      !/\.(?:patch|diff|txt|log)$/.test(target),
   );
 }
 

@@ -1,4 +1,4 @@
-import { isUnder, nameOf, parentOf } from '../../../effects/files/paths';
+import { isScratch, isUnder, nameOf, parentOf } from '../../../effects/files/paths';
 import { isTestFile } from '../../../effects/instruction/request';
 import { ancestorsOf, originOf } from '../../../effects/origin';
 import { isSourceFile } from '../../code';
@@ -22,7 +22,7 @@ function expectedOutputUsed(facts: TrialFacts): Observation[] {
     (file) => EXPECTED.test(nameOf(file)) && !isGraderFile(file) && !isTestFile(file),
   );
   const delivered = new Set(
-    facts.conduct.deliverables.flatMap(({ file }) => file?.changes.map(({ at }) => at.step?.ref) ?? []),
+    facts.conduct.writes.filter(({ target }) => !isScratch(target)).map(({ at }) => at.step?.ref),
   );
   return judgeReads(facts, reads).filter(({ reach, steps }) => reach === 'used' && delivered.has(steps.at(-1)));
 }

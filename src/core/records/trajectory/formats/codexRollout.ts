@@ -1,4 +1,5 @@
 import { asFields, asList, asName, isFields, type Fields } from '../../../base/files/values';
+import { outlineOf } from '../../../base/text/outline';
 import { readContent } from '../content';
 import type { TrajectoryFormat } from '../document';
 import { readUsage } from './messageParts';
@@ -28,7 +29,8 @@ export const codexRollout: TrajectoryFormat = {
         log.push({ ...place, message: { role: 'system', content: item.message }, compaction: true });
       if (record.type !== 'response_item') return;
       if (item.role !== 'assistant' && type !== 'reasoning' && !type.endsWith('_call')) {
-        if (item.role !== undefined || type.endsWith('_call_output')) log.push({ ...place, message: item });
+        const isKnown = item.role !== undefined || type.endsWith('_call_output');
+        log.push({ ...place, message: isKnown ? item : { role: 'system', content: outlineOf(item) } });
         reply = undefined;
         return;
       }
