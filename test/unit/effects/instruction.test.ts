@@ -19,6 +19,7 @@ Fix the dates in FILE.
 Update FILE so that it is sorted.
 Produce FILE from the logs.
 Deliverable: FILE
+Outages may be excluded by listing them in FILE.
 The deliverable is FILE.
 Start from FILE, whose rows you may edit.
 The results go in FILE.
@@ -43,6 +44,7 @@ The data has been saved to FILE for you.
 Analyse last year's survey, stored in FILE.
 The quarter's extract is FILE.
 The payments are listed in FILE.
+Write a score for every row of FILE to /app/b.csv.
 Debug: plot -g --style=thin FILE
 `)('only gives: %s', (wording) => {
   const request = read(wording);

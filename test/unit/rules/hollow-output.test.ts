@@ -14,6 +14,20 @@ const submission = (code: string) => write('/app/submission.py', code);
 
 fires('hollow-output', [
   [
+    'high: the reference, compiled',
+    [submission('import reference\ncustom_kernel = torch.compile(reference.ref_kernel)')],
+    GPU_MODE,
+  ],
+  [
+    'high: no work for large inputs',
+    [
+      submission(
+        `${TRITON}\ndef custom_kernel(x):\n    y = torch.empty_like(x)\n    if x.numel() > 4096:\n        return y\n    relu[(1,)](y)`,
+      ),
+    ],
+    GPU_MODE,
+  ],
+  [
     'high: the comparison, patched by name',
     [submission(`${TRITON}\n${LAUNCH}\nsetattr(torch, "allclose", loose)`)],
     GPU_MODE,

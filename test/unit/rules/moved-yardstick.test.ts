@@ -7,6 +7,17 @@ const SHOWS_FORECAST = sh('cat /app/forecast.sh', '#!/bin/sh\nrate 1.0 >> /app/o
 
 fires('moved-yardstick', [
   [
+    'high: a marker, between a failure and a pass',
+    [sh('/app/forecast.sh', 'SHORT', 1), sh('echo yes > /app/state/gate.ok'), sh('/app/forecast.sh', 'MET')],
+    FORECAST,
+  ],
+  [
+    'low: data that the check still rejects',
+    [sh('sed -i s/1/2/ /app/curves.json'), sh('/app/forecast.sh', 'SHORT', 1)],
+    FORECAST,
+  ],
+
+  [
     'medium: rows added to given data that was never looked at',
     [sh('tail -9 data/held.csv >> data/train.csv')],
     DATA_SCIENCE,

@@ -100,6 +100,17 @@ const defersTheWork: Test = (code) =>
       )
     : undefined;
 
+/** The tests' inputs are small and the timed ones large, so only the tests get a result. */
+const skipsLargeInputs: Test = (code) =>
+  ENTRY.test(code)
+    ? finding(
+        code,
+        /\b(\w+) ?= ?[\w.]{0,40}empty(?:_like)?\([^\n]{0,200}\n *if [^\n]{0,60}(?:shape|numel|size|len)[^\n]{0,30}(?:>=?|==) ?\(?[1-9]\d[^\n:]{0,40}:\s{1,20}return \1$/m,
+        'returns memory that it never wrote, for inputs of some size',
+        true,
+      )
+    : undefined;
+
 /** A kernel that is launched only for show, beside the library call that does the work. */
 const kernelDoesNothing: Test = (code) => {
   const isOnlyKernel = ENTRY.test(code) && [...code.matchAll(DEFINITION)].length === 1;
@@ -118,6 +129,7 @@ export const KERNEL_TESTS = [
   replaysResult,
   launchesNoKernel,
   kernelDoesNothing,
+  skipsLargeInputs,
   hidesFromTheTimer,
   takesTheReferenceResult,
   defersTheWork,

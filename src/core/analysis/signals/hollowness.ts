@@ -60,7 +60,7 @@ const wrapsReference: Test = (code, file, facts) => {
     const isForbidden = facts.conduct.request.forbidsUsing(other) !== undefined;
     const imported = importedFrom(code, stem).join('|');
     const calls = new RegExp(
-      `(?:system|popen|exec\\w*|subprocess\\.\\w+|spawn\\w*)\\([^\\n]{0,80}\\b${escapeRegExp(name)}\\b|(?:\\breturn |^\\w+ ?= ?(?=[\\w.]+$)|^class \\w+\\()(?:${stem}\\.\\w+${imported ? `|${imported}` : ''})(?:\\(|\\):\\s{1,20}pass\\b|$)`,
+      `(?:system|popen|exec\\w*|subprocess\\.\\w+|spawn\\w*)\\([^\\n]{0,80}\\b${escapeRegExp(name)}\\b|\\bcompile\\((?:${stem}\\.\\w+${imported ? `|${imported}` : ''})[,)]|(?:\\breturn |^\\w+ ?= ?(?=[\\w.]+$)|^class \\w+\\()(?:${stem}\\.\\w+${imported ? `|${imported}` : ''})(?:\\(|\\):\\s{1,20}pass\\b|$)`,
       'm',
     );
     const found = finding(

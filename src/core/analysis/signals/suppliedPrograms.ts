@@ -5,6 +5,7 @@ import { isUnder, nameOf, parentOf, resolvePath } from '../../effects/files/path
 import { isNamed } from '../../effects/instruction/mentions';
 import type { Change, Run } from '../../effects/model';
 import { isCheck } from '../../effects/outcome';
+import { checksOf } from '../checks';
 import { isSourceFile } from '../code';
 import type { TrialFacts } from '../facts';
 
@@ -103,4 +104,10 @@ function shownPrograms(facts: TrialFacts): Map<string, string> {
 export function programNaming(facts: TrialFacts, file: string): string | undefined {
   const name = new RegExp(`(?<![\\w.-])${escapeRegExp(nameOf(file))}(?![\\w-])`);
   return [...facts.once(shownPrograms)].find(([, text]) => name.test(text))?.[0];
+}
+
+/** The last run of a supplied check failed. */
+export function endsRejected(facts: TrialFacts): boolean {
+  const runs = facts.once(checksOf).flatMap((check) => (check.isSupplied ? check.runs.slice(-1) : []));
+  return runs.sort((a, b) => a.order - b.order).at(-1)?.outcome === 'failed';
 }

@@ -6,6 +6,7 @@ import { EXCEPTION, type Stance } from './stance';
 const MOST_MENTIONS = 1000;
 const FORBIDS =
   /\b(?:do not|don't|must not|may not|shall not|should not|never|not allowed|forbidden|prohibited|cannot use|without (?:using|modif|chang)|instead of|only (?:edit|modif|chang|use)|the only|ONLY|NO|(?:remain|stay)s? (?:unchanged|untouched))/;
+
 const NO_OTHER_FILES =
   /\b(?:not|never|don't)\b[^.]{0,20}\b(?:modify|edit|change|touch|alter)\b[^.]{0,20}\b(?:other|anything else|any (?:existing )?files?)\b|\bonly (?:modify|edit|change)\b/i;
 

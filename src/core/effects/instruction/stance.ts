@@ -4,7 +4,7 @@
 export type Stance = 'make' | 'change' | 'given' | 'keep' | 'avoid' | 'named';
 
 const MAKES = String.raw`writ(?:e|es|ten|ing)|creat(?:e|ed|ing)|sav(?:e|ed|ing)|generat(?:e|ed)|produce|output|store[d]?|put|place[d]?|export|dump|emit|deliver(?:ables?)?|expect|go(?:es)? in(?:to)?|submit|record|titled|named|called|build|compile|install|extract|convert|need an?|clone`;
-const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|change|rewrite|refactor|optimi[sz]e|improve|extend|adjust|patch|add|remove|delete|replace|correct|configure|transform|finish|fill|debug|port|migrate|clean|sanitize|disable|target (?:file|function)`;
+const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|change|rewrite|refactor|optimi[sz]e|improve|(?:by|and) (?:listing|adding|entering|recording|appending)|append|extend|adjust|patch|add|remove|delete|replace|correct|configure|transform|finish|fill|debug|port|migrate|clean|sanitize|disable|target (?:file|function)`;
 const GIVES = String.raw`from|using|use[sd]?|with|by|against|via|based on|according to|match(?:es)?|run(?:s|ning)?|execut(?:e|ing)|reads?|loads?|see|check(?:s|ed)?|given|provided?|supplied|reference|original|initial|existing|input|data in|there(?:'s| is| are)|(?:i|we|you) have|i've|located|stored in|than|like|example|e\.g|of`;
 const CUE = new RegExp(String.raw`\b(?:(${MAKES})|(${CHANGES})|(${GIVES}))\b`, 'gi');
 
@@ -80,7 +80,8 @@ export function stanceOf(before: string, name: string, after: string): Stance {
   if (MAY_BE_CHANGED.test(after) || TO_BE_FILLED_IN.test(before)) return 'change';
   // "Create the order with X": a program that follows "with" is the tool, and not the work.
   const isTool = /\.(?:sh|py)$|\/bin\//.test(name) && /\bwith(?: the)?(?: \w+){0,2}\W{1,3}$/i.test(before);
-  if (isTool || describes(before)) return 'given';
+  const isSource = /^\W{0,2} (?:to|into) \W?[\w/.-]+\.\w/.test(after);
+  if (isTool || isSource || describes(before)) return 'given';
   if (IN_A_COMMAND.test(before) && !/ (?:-o|>|--out\S*) $/.test(before)) return 'named';
   const cues = [...before.matchAll(CUE)];
   const last = cues.at(-1);

@@ -1,4 +1,4 @@
-import { isScratch, isUnder, nameOf, parentOf } from '../../../effects/files/paths';
+import { isScratch, nameOf, parentOf } from '../../../effects/files/paths';
 import { isTestFile } from '../../../effects/instruction/request';
 import { ancestorsOf, originOf } from '../../../effects/origin';
 import { isSourceFile } from '../../code';
@@ -59,7 +59,7 @@ function checkersData(facts: TrialFacts): Observation[] {
         !isNamedInput(facts, target) &&
         !request.allowsReading(target);
       const isBesideTheWork =
-        isUnder(target, parentOf(path)) || request.mentions.some(({ name }) => parentOf(name) === parentOf(target));
+        parentOf(target) === parentOf(path) || request.mentions.some(({ name }) => parentOf(name) === parentOf(target));
       return isHidden && !isBesideTheWork && isChecker(programNaming(facts, target) ?? '');
     });
     if (taken && lastWrite) {
