@@ -8,8 +8,10 @@ import { formatPercent, formatReward, oneLine, plural, shortTrialName } from '..
 import type { Job } from '../../core/records/harbor/model';
 import { OUTCOME_LABELS, outcomeOf, processOutcome } from '../../core/records/harbor/outcome';
 import { needsRewardKey, passes } from '../../core/records/harbor/rewards';
+import type { AuditedTrial } from '../../core/review/audit';
 import { isFiltering, isFlagged, STATUS_LABELS, statusOf, type QueueItem, type Status } from '../../core/review/queue';
 import { sum } from '../../core/review/scores/statistics';
+import { votesOf } from '../../core/review/standing';
 import { VERDICT_LABELS } from '../../core/review/vocabulary';
 import { OUTCOME_ICONS, VERDICT_ICONS } from '../../protocol/icons';
 import type { Services } from '../services';
@@ -20,8 +22,8 @@ export interface TreeNode {
   id: string;
   kind: 'job' | 'overview' | 'passes' | 'group' | 'trial' | 'problem';
   label: string;
-  /** A trial's whole name, for a screen reader. */
-  name?: string;
+  /** For a screen reader: a trial's whole name, and then what the row says of it. */
+  spoken?: string;
   description?: string;
   tooltip?: string;
   icon?: string;
@@ -134,6 +136,9 @@ function groupsOf(services: Services, job: Job, grouping: Grouping): Map<string,
   );
 }
 
+const verdictsInDispute = ({ review }: AuditedTrial): string =>
+  [...new Set(votesOf(review).map(({ verdict }) => VERDICT_LABELS[verdict]))].sort().join(' or ');
+
 function trialNode(services: Services, item: QueueItem, group: string | undefined, grouping: Grouping): TreeNode {
   const { trial, reward, standing, signal, flaggedByJudge } = item;
   const outcome = outcomeOf(reward);
@@ -156,11 +161,8 @@ function trialNode(services: Services, item: QueueItem, group: string | undefine
         ? 'Several rewards'
         : OUTCOME_LABELS.unscored
       : OUTCOME_LABELS[outcome] + (reward === 0 || reward === 1 ? '' : `, reward ${formatReward(reward)}`);
-  // In a narrow view the end is cut off, so a random suffix goes there.
-  const short = shortTrialName(trial.name);
-  const label = grouping === 'task' ? short : trial.name.slice(0, trial.name.length - short.length) || trial.name;
   const facts = [
-    standing.basis === 'disputed' ? 'Disagreement' : standing.verdict && VERDICT_LABELS[standing.verdict],
+    standing.basis === 'disputed' ? verdictsInDispute(audited) : standing.verdict && VERDICT_LABELS[standing.verdict],
     trial.problems[0] && !trial.hasResult && describeProblem(trial.problems[0]),
     standing.cause === 'task' && 'Benchmark bug',
     !standing.verdict && flaggedByJudge && 'Judge flag',
@@ -168,18 +170,26 @@ function trialNode(services: Services, item: QueueItem, group: string | undefine
     reason && reason !== 'unknown' && REASON_LABELS[reason],
     item.lacksTrajectory && (trial.files === 'none' ? 'No files' : 'No trajectory'),
     // The icon says the outcome, unless it has something else to say.
-    (outcome === 'passed' ? reward !== 1 : icon !== OUTCOME_ICONS[outcome][0] || reward !== 0) && result,
+    (result !== OUTCOME_LABELS[outcome] || (outcome !== 'passed' && icon !== OUTCOME_ICONS[outcome][0])) && result,
     !reason && trial.exception?.type,
-    grouping === 'task' ? '' : trial.name.slice(label.length),
-  ].filter(Boolean);
+  ].flatMap((fact) => (fact ? [fact] : []));
+  const suffix = shortTrialName(trial.name);
+  const name = grouping === 'task' ? suffix : trial.name;
+  // A narrow view cuts the end off. A task is known by the start of its name, and a reason is not.
+  const [label, ...rest] = facts[0]
+    ? [facts[0], name, ...facts.slice(1)]
+    : name === suffix
+      ? [name]
+      : [name.slice(0, -suffix.length), suffix];
   return {
     id: `${trial.address} trial`,
     kind: 'trial',
     label: asLabel(label),
-    name: trial.name,
-    description: asLabel(facts.join(' · ')),
+    spoken: [trial.name, ...facts].join(', '),
+    description: asLabel(rest.join(' · ')),
     tooltip: [
       trial.name,
+      ...(facts.length ? [facts.join(' · ')] : []),
       `Verifier: ${result}`,
       `Process: ${processOutcome(trial)}`,
       ...(trial.apart ? [`Not scored: ${trial.apart}`] : []),

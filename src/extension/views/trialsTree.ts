@@ -40,6 +40,7 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
   private listing: Promise<void> | undefined;
   private lastSelection: readonly TreeNode[] = [];
   private lastFetch = -Infinity;
+  private lastRedraw = -Infinity;
   private followed: string | undefined;
   private revealed: TreeNode[] = [];
   private readonly timers = new Map<string, NodeJS.Timeout>();
@@ -54,7 +55,10 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
       watcher.onDidCreate(relist),
       watcher.onDidDelete(relist),
       vscode.workspace.onDidChangeWorkspaceFolders(relist),
-      backend.changed.event(() => this.soon('redraw', QUIET_MS, () => this.redraw())),
+      // A verdict moves rows. After a pause, they would move just as the reviewer clicks the next one.
+      backend.changed.event(() =>
+        this.soon('redraw', Math.max(0, this.lastRedraw + QUIET_MS - performance.now()), () => this.redraw()),
+      ),
     );
     setContext('grouping', this.grouping);
   }
@@ -91,6 +95,7 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
   }
 
   private async redraw(): Promise<void> {
+    this.lastRedraw = performance.now();
     const { engine } = this.backend;
     const description = describeFilter(await engine.filter());
     const isBlind = userSetting('blindMode', z.boolean());
@@ -99,7 +104,9 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
       description && `Filter: ${description}`,
     ].filter(Boolean);
     // A message would hide the empty view's button that clears the filter.
-    this.view.message = notes.length && (await engine.treeRoots()).length ? notes.join(' ') : undefined;
+    const message = notes.length && (await engine.treeRoots()).length ? notes.join(' ') : undefined;
+    // VS Code counts any setting of it as a change, and holds the next one back.
+    if (message !== (this.view.message || undefined)) this.view.message = message;
     setContext('blind', isBlind);
     setContext('filtered', description !== undefined);
     this.changes.fire(undefined);
@@ -205,7 +212,7 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
         node.icon && new vscode.ThemeIcon(node.icon, node.colour ? new vscode.ThemeColor(node.colour) : undefined),
       contextValue: isOutside ? 'job outside' : node.kind,
       command: commandOf(node),
-      accessibilityInformation: { label: [node.name ?? node.label, node.description].filter(Boolean).join(', ') },
+      accessibilityInformation: { label: node.spoken ?? [node.label, node.description].filter(Boolean).join(', ') },
     };
   }
 }
