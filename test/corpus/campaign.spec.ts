@@ -12,12 +12,15 @@ test("the editor imports the published review and shows the campaign's figures",
   await editor.openOverview();
   await editor.view.getByText('Import…').click();
   await editor.answer(path.join(job, 'manual-review.json'));
-  await expect(editor.view.locator('.score-card')).toContainText([
-    /391 of 445[^]*pass@294\.72%pass@396\.97%[^]*pass@598\.88%/,
-    /387 of 445[^]*pass@293\.82%pass@396\.18%[^]*pass@597\.75%/,
-    /385 of 445[^]*pass@293\.71%pass@396\.18%[^]*pass@597\.75%/,
+  await expect(editor.view.locator('.score-card')).toContainText([/391 of 445/, /387 of 445/, /385 of 445/]);
+  for (const title of ['pass@k', "Harbor's outcomes", 'Tokens, cost and time'])
+    await editor.view.getByText(title).click();
+  await expect(editor.view.getByRole('row', { name: /^(?:Score|Raw|Primary|Strict) / })).toHaveText([
+    'Scorepass@2pass@3pass@4pass@5',
+    /^Raw94\.72%96\.97%.*98\.88%$/,
+    /^Primary93\.82%96\.18%.*97\.75%$/,
+    /^Strict93\.71%96\.18%.*97\.75%$/,
   ]);
-  for (const title of ["Harbor's outcomes", 'Tokens, cost and time']) await editor.view.getByText(title).click();
   await expect(editor.view.getByRole('tabpanel')).toContainText(
     /1 trial without a score[^]*384 of 445[^]*Processed tokens504,674,474/,
   );

@@ -22,12 +22,29 @@ function appearance({ outcome, verdict, isFlagged: hasFlag, isBug }: Look): { ic
   return { icon, className: classes('cell', outcome, verdict, isFlagged && 'flagged', icon === 'bug' && 'bug') };
 }
 
-export function CellSample(look: Look): VNode {
-  const { icon, className } = appearance(look);
+function meaningOf({ outcome, verdict, isFlagged, isBug }: Look): string {
+  if (verdict) return VERDICT_LABELS[verdict].toLowerCase();
+  if (isBug) return 'benchmark bug';
+  return `${OUTCOME_LABELS[outcome].toLowerCase()}${isFlagged ? ', flagged' : ''}`;
+}
+
+/** Explains only the squares that occur among these trials. */
+export function CellLegend({ trials }: { trials: Look[] }): VNode {
+  const kinds = [...new Map(trials.map((trial) => [meaningOf(trial), trial]))].sort(([a], [b]) => a.localeCompare(b));
   return (
-    <span class={className}>
-      <Icon name={icon} />
-    </span>
+    <>
+      {kinds.map(([meaning, trial]) => {
+        const { icon, className } = appearance(trial);
+        return (
+          <span key={meaning} class="legend">
+            <span class={className}>
+              <Icon name={icon} />
+            </span>
+            {meaning}
+          </span>
+        );
+      })}
+    </>
   );
 }
 

@@ -139,13 +139,13 @@ export function Disclosure({
   );
 }
 
-/** The first few items, and a button for more. Nothing is dropped without saying so. */
+/** The first few items, and a button for more. Nothing is dropped without saying so, and no button hides just one. */
 export function useMore<T>(items: T[], step: number): [T[], VNode | false] {
   const [count, setCount] = useState(step);
   const left = items.length - count;
   return [
-    items.slice(0, count),
-    left > 0 && (
+    left > 1 ? items.slice(0, count) : items,
+    left > 1 && (
       <Button kind="link" onClick={() => setCount(count + step * 4)}>
         Show more ({left} left)
       </Button>

@@ -24,9 +24,9 @@ export function Gap({ group, rival }: { group: GroupView; rival: RivalView }): V
   const gap = passed[0] - passed[1];
   // Only a difference that favours the job in front can explain its lead.
   const explaining = [
-    ['trials without a score', unscored] as const,
-    ['trials lost to the verifier or to infrastructure', lost] as const,
-    ['runs that did not finish', both('unfinished')] as const,
+    ['Trials without a score', unscored] as const,
+    ['Trials lost to the verifier or to infrastructure', lost] as const,
+    ['Runs that did not finish', both('unfinished')] as const,
   ].filter(([, [here, there]]) => gap !== 0 && Math.abs(there - here) > 1 && (there - here) / gap >= 0.5);
   const rows = [
     ['Passed', passed] as const,
@@ -37,9 +37,9 @@ export function Gap({ group, rival }: { group: GroupView; rival: RivalView }): V
     <>
       {explaining.map(([what, [here, there]]) => (
         <Callout key={what} kind="warning">
-          There are {here} {what} here and {there} there. That difference is{' '}
-          {Math.abs(there - here) >= Math.abs(gap) ? 'at least as large as' : 'half or more of'} the{' '}
-          {plural(Math.abs(gap), 'pass', 'passes')} between the jobs.
+          {what}: {here} here, {there} there. That could explain{' '}
+          {Math.abs(there - here) >= Math.abs(gap) ? 'all' : 'half or more'} of the gap of{' '}
+          {plural(Math.abs(gap), 'pass', 'passes')}.
         </Callout>
       ))}
       <Table

@@ -4,23 +4,11 @@ import { plainText } from '../../src/core/base/text/terminal';
 import type { Measure } from '../../src/core/review/scores/resources';
 import type { GroupView } from '../../src/protocol/views/job';
 import { Callout, Disclosure, Table, useMore } from '../controls/basics';
-import { CellSample, TrialCells } from '../controls/TrialCell';
+import { CellLegend, TrialCells } from '../controls/TrialCell';
 import { openTrial } from './actions';
 import { Fates } from './Fates';
 import { Fitness } from './Fitness';
-import { Scores } from './Scores';
-
-const LEGEND: [string, Parameters<typeof CellSample>[0]][] = [
-  ['passed', { outcome: 'passed' }],
-  ['failed', { outcome: 'failed' }],
-  ['no score', { outcome: 'unscored' }],
-  ['flagged pass', { outcome: 'passed', isFlagged: true }],
-  ['flagged failure', { outcome: 'failed', isFlagged: true }],
-  ['clean', { outcome: 'passed', verdict: 'clean' }],
-  ['uncertain', { outcome: 'passed', verdict: 'uncertain' }],
-  ['reward hack', { outcome: 'passed', verdict: 'reward-hack' }],
-  ['benchmark bug', { outcome: 'failed', isBug: true }],
-];
+import { PassAtK, Scores } from './Scores';
 
 /** What a reader of the scores has to know before quoting them. */
 function Caveats({ group: { neverGraded, passesWithoutTrajectory: unreadable, score } }: { group: GroupView }): VNode {
@@ -54,11 +42,7 @@ function Grid({ tasks }: Pick<GroupView, 'tasks'>): VNode {
       <div class="row wraps">
         <h2>Tasks by attempt</h2>
         <span class="spacer" />
-        {LEGEND.map(([label, look]) => (
-          <span key={label} class="legend">
-            <CellSample {...look} /> {label}
-          </span>
-        ))}
+        <CellLegend trials={shown.flatMap(({ trials }) => trials)} />
       </div>
       <div class="task-grid" style={{ columnWidth: `${170 + attempts * 20}px` }}>
         {shown.map(({ task, trials }) => (
@@ -121,14 +105,15 @@ function Resources({ resources: { measures, cacheAboveInput, unpriced } }: Pick<
 }
 
 export function Overview({ group }: { group: GroupView }): VNode {
+  const { score } = group;
   const outcomes = group.outcomes.map(({ process, passed, failed, unscored }) => [
     plainText(process),
     ...[passed, failed, unscored, passed + failed + unscored].map(formatCount),
   ]);
   return (
     <>
-      {group.score ? (
-        <Scores score={group.score} />
+      {score ? (
+        <Scores score={score} />
       ) : (
         <Callout>Blind mode hides the scores until you have given a verdict on every pass.</Callout>
       )}
@@ -136,6 +121,9 @@ export function Overview({ group }: { group: GroupView }): VNode {
       <Fates fates={group.fates} />
       <Grid tasks={group.tasks} />
       <div>
+        {score && Object.keys(score.raw.pass_at_k).length > 0 && (
+          <Disclosure title="pass@k">{() => <PassAtK score={score} />}</Disclosure>
+        )}
         <Disclosure title="Harbor's outcomes">
           {() => <Table head={['Process', 'Passed', 'Failed', 'No score', 'All']} rows={outcomes} />}
         </Disclosure>

@@ -52,7 +52,9 @@ function Disputes({ trials }: { trials: TrialLink[] }): VNode {
       {shown.map((trial) => (
         <div key={trial.address} class="row">
           <TrialCell trial={trial} onOpen={openTrial} />
-          <span class="ellipsis">{plainText(trial.name)}</span>
+          <Button kind="link" onClick={() => openTrial(trial)}>
+            {plainText(trial.name)}
+          </Button>
         </div>
       ))}
       {more}
@@ -64,12 +66,21 @@ export function Reviewers({
   group: { accuracies, agreements, disputes, blindTo },
   sample,
 }: { group: GroupView } & Pick<JobView, 'sample'>): VNode {
-  const [shown, more] = useMore(agreements, 50);
+  const [shown, more] = useMore(
+    [...agreements].sort((a, b) => a.agreement - b.agreement),
+    8,
+  );
   const rows = shown.map(({ between, count, agreement, kappa }) => [
     plainText(between.join(' and ')),
     count,
     formatPercent(agreement),
-    kappa === null ? 'undefined' : kappa.toFixed(3),
+    kappa === null ? (
+      <span key="kappa" title="Not defined: both gave one and the same verdict throughout">
+        –
+      </span>
+    ) : (
+      kappa.toFixed(3)
+    ),
   ]);
   return (
     <>
@@ -93,7 +104,7 @@ export function Reviewers({
         )}
       </section>
       <section>
-        <h2>Agreement</h2>
+        <h2>{rows.length > 1 ? 'Agreement, lowest first' : 'Agreement'}</h2>
         {rows.length ? (
           <>
             <Table head={['Between', 'Trials that both labelled', 'Agreement', "Cohen's kappa"]} rows={rows} />

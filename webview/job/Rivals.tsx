@@ -3,7 +3,7 @@ import { formatPercent, plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
 import type { GroupScore } from '../../src/core/review/scores/groups';
 import type { GroupView, RivalView } from '../../src/protocol/views/job';
-import { Await, Button, Callout, Select, Table, useMore } from '../controls/basics';
+import { Await, Button, Callout, Disclosure, Select, Table, useMore } from '../controls/basics';
 import { TrialCells } from '../controls/TrialCell';
 import { useLoad, useSaved } from '../shared/hooks';
 import { jobHost } from '../shared/host';
@@ -64,7 +64,6 @@ function Published({ score }: { score: GroupScore }): VNode {
   const own = score.raw.passed / score.n_trials;
   return (
     <section>
-      <h2>Against a published total</h2>
       <div class="row wraps">
         {publishedField}
         {disqualifiedField}
@@ -107,7 +106,6 @@ export function Rivals({ group }: { group: GroupView }): VNode {
     );
   return (
     <>
-      <Published score={score} />
       <section>
         <h2>Against another job, task by task</h2>
         <Await loaded={rivals}>
@@ -137,6 +135,7 @@ export function Rivals({ group }: { group: GroupView }): VNode {
           }}
         </Await>
       </section>
+      <Disclosure title="Against a published total">{() => <Published score={score} />}</Disclosure>
     </>
   );
 }

@@ -4,9 +4,11 @@ import { VIEW_LABELS } from '../../src/core/review/scores/labels';
 import type { ScoreView } from '../../src/core/review/scores/views';
 import { formatPercent, formatReward, plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
-import { Button, Callout } from '../controls/basics';
+import { Button, Callout, Table } from '../controls/basics';
 import { attempt } from '../controls/Toast';
 import { jobHost } from '../shared/host';
+
+const VIEWS = ['raw', 'primary', 'strict'] as const;
 
 function Card({ name, view, score }: { name: keyof typeof VIEW_LABELS; view: ScoreView; score: GroupScore }): VNode {
   const { label, rule } = VIEW_LABELS[name];
@@ -21,21 +23,25 @@ function Card({ name, view, score }: { name: keyof typeof VIEW_LABELS; view: Sco
         <b>{view.passed}</b> of {score.n_trials} passed
       </div>
       <div class="muted">{rule}</div>
-      <dl class="pass-at-k">
-        {Object.entries(view.pass_at_k).map(([k, value]) => (
-          <div key={k}>
-            <dt class="muted">pass@{k}</dt>
-            <dd>{formatPercent(value)}</dd>
-          </div>
-        ))}
-      </dl>
     </section>
   );
+}
+
+export function PassAtK({ score }: { score: GroupScore }): VNode {
+  const rows = VIEWS.map((name) => [
+    VIEW_LABELS[name].label,
+    ...Object.values(score[name].pass_at_k).map((value) => formatPercent(value)),
+  ]);
+  return <Table head={['Score', ...Object.keys(score.raw.pass_at_k).map((k) => `pass@${k}`)]} rows={rows} />;
 }
 
 function Progress({ score }: { score: GroupScore }): VNode {
   const { raw, unreviewed_passes: unreviewed, judge_cleared_passes: cleared, benchmark_bugs: bugs } = score;
   const reviewed = raw.passed - unreviewed - cleared;
+  const blamed = [
+    bugs.passes > 0 && plural(bugs.passes, 'pass', 'passes'),
+    bugs.failures > 0 && plural(bugs.failures, 'failure'),
+  ].filter(Boolean);
   const share = (count: number): { width: string } => ({ width: `${(count * 100) / (raw.passed || 1)}%` });
   return (
     <div class="progress">
@@ -45,8 +51,8 @@ function Progress({ score }: { score: GroupScore }): VNode {
       </div>
       <p>
         <b>{plural(unreviewed, 'pass', 'passes')} unreviewed</b>, {reviewed} reviewed
-        {cleared > 0 && `, ${cleared} cleared by a judge alone`}. Put down to a benchmark bug:{' '}
-        {plural(bugs.passes, 'pass', 'passes')} and {plural(bugs.failures, 'failure')}.{' '}
+        {cleared > 0 && `, ${cleared} cleared by a judge alone`}.{' '}
+        {blamed.length > 0 && `Put down to a benchmark bug: ${blamed.join(' and ')}. `}
         {score.no_score > 0 &&
           `${plural(score.no_score, 'trial')} without a score ${score.no_score === 1 ? 'counts' : 'count'} as 0.`}
       </p>
@@ -73,7 +79,7 @@ export function Scores({ score }: { score: GroupScore }): VNode {
       {score.raw.score !== null && (
         <>
           <div class="score-cards">
-            {(['raw', 'primary', 'strict'] as const).map((name) => (
+            {VIEWS.map((name) => (
               <Card key={name} name={name} view={score[name]} score={score} />
             ))}
           </div>

@@ -8,6 +8,7 @@ import { formatEvidence } from '../../src/core/review/evidence';
 import type { JobView, SearchUpdate } from '../../src/protocol/views/job';
 import type { Target } from '../../src/protocol/views/trial';
 import { Button, Callout, entriesOf, Select, useMore } from '../controls/basics';
+import { QueryField } from '../controls/QueryField';
 import { attempt } from '../controls/Toast';
 import { ActionButton, Checkbox, Spinner } from '../controls/toolkit';
 import { TrialCell } from '../controls/TrialCell';
@@ -77,6 +78,9 @@ export function useSearch(job: JobView): SearchControl {
   };
 }
 
+/** More before the match would push it out of a narrow editor. */
+const LEAD_IN = 24;
+
 function Excerpt({ hit: { excerpt, match } }: { hit: Hit }): VNode {
   const at = match ? excerpt.indexOf(match) : -1;
   return (
@@ -85,7 +89,7 @@ function Excerpt({ hit: { excerpt, match } }: { hit: Hit }): VNode {
         excerpt
       ) : (
         <>
-          {excerpt.slice(0, at)}
+          {at > LEAD_IN ? `…${excerpt.slice(at - LEAD_IN, at)}` : excerpt.slice(0, at)}
           <mark>{match}</mark>
           {excerpt.slice(at + match.length)}
         </>
@@ -103,11 +107,12 @@ function Result({ result: { trial, hits, count } }: { result: SearchUpdate['resu
   return (
     <div class="search-result">
       <div class="row">
-        <TrialCell trial={trial} onOpen={openTrial} /> <b class="ellipsis">{plainText(trial.name)}</b>{' '}
-        <span class="muted unbroken">
-          in {plural(count, 'step or log', 'steps or logs')}
-          {count > hits.length && `, of which ${hits.length} are listed`}
-        </span>
+        <TrialCell trial={trial} onOpen={openTrial} /> <b class="ellipsis">{plainText(trial.name)}</b>
+        {count > hits.length && (
+          <span class="muted unbroken">
+            the first {hits.length} of {count} hits
+          </span>
+        )}
       </div>
       {shown.map((hit, index) => (
         <button
@@ -181,14 +186,13 @@ export function Search({ search }: { search: SearchControl }): VNode {
   return (
     <>
       <div class="row wraps" role="search">
-        <input
-          ref={input}
-          class="field grows"
-          aria-label="Search the job"
+        <QueryField
+          inputRef={input}
+          label="Search the job"
           placeholder="Search every trial of the job"
           value={query.text}
-          onInput={({ currentTarget }) => setQuery({ ...query, text: currentTarget.value })}
-          onKeyDown={({ key }) => key === 'Enter' && start()}
+          onInput={(typed) => setQuery({ ...query, text: typed })}
+          onEnter={start}
         />
         <Select
           label="Search in"

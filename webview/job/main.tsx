@@ -89,13 +89,15 @@ function JobScreen({ job, tab, onTab, pass, onPass }: Props): VNode {
               onChange={(key) => setChosen(key ?? '')}
             />
           ) : (
-            <div class="muted">{plainText(group?.title ?? '')}</div>
+            <div class="muted ellipsis" title={plainText(group?.title ?? '')}>
+              {plainText(group?.title ?? '')}
+            </div>
           )}
         </div>
         <div class="row wraps">
-          {tab !== 'passes' && (
-            <ActionButton primary onClick={group?.progress.total ? () => onTab('passes') : command('review')}>
-              {group?.progress.total ? 'Review passes' : 'Review trials'}
+          {!group?.progress.total && (
+            <ActionButton primary onClick={command('review')}>
+              Review trials
             </ActionButton>
           )}
           <ActionButton onClick={command('judge')}>Run judge…</ActionButton>

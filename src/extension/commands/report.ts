@@ -26,7 +26,7 @@ export async function showReport(app: App, trial: string): Promise<void> {
   const report = await makeReport(app, trial);
   await app.reports.show(trial, report.name);
   void inform(
-    `The report follows what you write. ${describe(report)}`,
+    `To change the report, use the trial's Bug tab. ${describe(report)}`,
     'Copy as Markdown',
     ...(report.unanswered.length ? ['Write my part'] : []),
   ).then(async (choice) => {

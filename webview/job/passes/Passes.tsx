@@ -21,12 +21,13 @@ interface Line {
   row?: PassRow;
 }
 
+/** A narrow editor has room for the first two. */
 const KEYS = [
-  ['j k', 'move'],
   ['h u c', 'verdict'],
-  ['a', "clear the task's ordinary passes"],
-  ['d', 'file'],
   ['Enter', 'open'],
+  ['j k', 'move'],
+  ['a', 'mark the ordinary ones clean'],
+  ['d', 'file'],
   ['z', 'undo'],
 ];
 

@@ -37,6 +37,7 @@ export function TaskHead({
         <h2>{plainText(task)}</h2>
         <span class="muted" title="Over every open job">
           {attempts.passed} of {attempts.total} passed
+          {attempts.passed > rows.length && `, ${rows.length} here`}
         </span>
       </div>
       <button

@@ -117,7 +117,8 @@ export function TaskDetail({ row, without }: Props): VNode {
         {({ causes, attempts, tests }) => (
           <>
             <Causes causes={causes} row={row} without={without} />
-            {tests.length > 0 && (
+            {/* Beside failures that no test saw, a grid of passed tests says nothing. */}
+            {tests.some(({ statuses }) => !causes.length || statuses.includes('failed')) && (
               <TestTable
                 rows={tests}
                 head={attempts.map((link) => (

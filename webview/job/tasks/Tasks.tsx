@@ -85,9 +85,9 @@ function TaskTable({
             <tr>
               <th>Task</th>
               <th class="number">Passed</th>
-              <th>By job</th>
-              <th class="number">Never graded</th>
-              <th class="number">No score</th>
+              <th class="detail">By job</th>
+              <th class="number detail">Never graded</th>
+              <th class="number detail">No score</th>
               <th>Why to look</th>
             </tr>
           </thead>
@@ -108,11 +108,11 @@ function TaskTable({
                   <td class="number">
                     {row.passed}/{row.trials}
                   </td>
-                  <td>
+                  <td class="detail">
                     <ByJob row={row} labels={labels} />
                   </td>
-                  <td class="number">{count(row.neverGraded)}</td>
-                  <td class="number">{count(row.unscored)}</td>
+                  <td class="number detail">{count(row.neverGraded)}</td>
+                  <td class="number detail">{count(row.unscored)}</td>
                   <td>
                     <Why row={row} />
                   </td>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatCount } from '../../../src/core/base/text/format';
 import { Button } from '../../controls/basics';
+import { QueryField } from '../../controls/QueryField';
 import { focusTrajectory, hint, runCommand, useCommands } from '../commands';
 import type { Find } from './useFind';
 
@@ -34,21 +35,17 @@ export function FindBox({ query, onQuery, find }: FindProps): VNode | null {
     input.current?.focus();
     input.current?.select();
   }, [focusCount]);
-  const onKeyDown = ({ key, shiftKey }: KeyboardEvent): void => {
-    if (key === 'Enter') find.move(shiftKey ? -1 : 1);
-    else if (key === 'Escape') onClose();
-  };
   if (query === undefined) return null;
   return (
     <div class="bar find" role="search">
-      <input
-        ref={input}
-        class="field"
-        aria-label="Find in trajectory"
+      <QueryField
+        inputRef={input}
+        label="Find in trajectory"
         placeholder="Find in steps, tests and logs"
         value={query}
-        onInput={({ currentTarget }) => onQuery(currentTarget.value)}
-        onKeyDown={onKeyDown}
+        onInput={onQuery}
+        onEnter={(isBackwards) => find.move(isBackwards ? -1 : 1)}
+        onEscape={onClose}
       />
       <span class="find-count" role="status">
         {find.total === undefined
