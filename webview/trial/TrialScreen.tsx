@@ -56,7 +56,7 @@ export function TrialScreen({ view, onReplace }: { view: TrialView; onReplace: (
   const scan =
     useLoad(() => trialHost.findings({ trial }), blind, useRevision('changed')).data ??
     (blind === view.review.blind ? view.scan : undefined);
-  const deeds = useDeeds(trial, steps);
+  const deeds = useDeeds(trial, steps, scan !== undefined);
 
   useLayoutEffect(() => {
     saved.set('address', trial);

@@ -1,6 +1,7 @@
 import type { Job, TrialSummary } from '../../core/records/harbor/model';
 import { NO_FILTER } from '../../core/review/queue';
 import type { PlaceView, Target, TrialView } from '../../protocol/views/trial';
+import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
 import { trialView } from './trajectory';
 
@@ -46,10 +47,15 @@ export function firstInQueue(services: Services, jobFolder: string): string | un
 
 /** Reads the next trial ahead, with its summary, without moving the queue. */
 export async function peek(services: Services, { trial }: { trial: string }): Promise<TrialView | null> {
-  const following = neighbour(services, services.trials.get(trial).trial.summary, 1);
+  const scanned = (one: OpenTrial): Promise<void> =>
+    one.memo('scan', () => services.scans.refreshFirst(one.trial.summary));
+  const shown = services.trials.get(trial);
+  // Both go to one scanner, and the reviewer is waiting for this one.
+  await scanned(shown);
+  const following = neighbour(services, shown.trial.summary, 1);
   if (following === undefined) return null;
   const opened = services.trials.open(following);
-  await opened.memo('scan', () => services.scans.refreshFirst(opened.trial.summary));
+  await scanned(opened);
   return trialView(services, opened);
 }
 

@@ -112,7 +112,7 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
     this.changes.fire(undefined);
   }
 
-  private async list(fresh: boolean): Promise<void> {
+  private async list(fresh: boolean, dropsScans = fresh): Promise<void> {
     const { engine, listed } = this.backend;
     const listing = engine.list([...workspaceFolders(), ...this.addedFolders], fresh);
     const showProgress = (): Thenable<void> =>
@@ -128,11 +128,12 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
     const slow = fresh ? setTimeout(() => void showProgress(), SLOW_LISTING_MS) : undefined;
     await listing.finally(() => clearTimeout(slow));
     setContext('listed', true);
-    void engine.rescan(fresh);
+    void engine.rescan(dropsScans);
   }
 
+  /** Keeps the scans, since a window's first trial may be waiting for its own. */
   ensureListed(): Promise<void> {
-    return (this.listing ??= this.list(true).catch(showError));
+    return (this.listing ??= this.list(true, false).catch(showError));
   }
 
   refresh(): Promise<void> {
