@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { keysOf } from '../../core/base/files/values';
+import { groupBy, keysOf } from '../../core/base/files/values';
 import { plural } from '../../core/base/text/format';
 import { plainText } from '../../core/base/text/terminal';
 import type {} from '../../core/outputs/exports/evidencePackage';
@@ -20,9 +20,23 @@ async function pickFormat(questions: Questions): Promise<ExportFormat | undefine
   return (await questions.pick(items, { title: 'Export' }))?.format;
 }
 
+const MOST_LINES = 6;
+const MOST_NAMES = 3;
+
+/** A warning is mostly `trial: fault`. Each fault is said once, so that the dialog fits a laptop's screen. */
+function summarise(warnings: string[]): string {
+  const faults = groupBy(warnings, (warning) => warning.replace(/^\S+: /, ''));
+  const lines = [...faults].map(([fault, alike]) => {
+    const names = alike.slice(0, MOST_NAMES).map((warning) => warning.slice(0, -`: ${fault}`.length));
+    const more = alike.length > MOST_NAMES ? ` and ${alike.length - MOST_NAMES} more` : '';
+    return alike[0] === fault ? fault : `${names.join(', ')}${more}: ${fault}`;
+  });
+  return [...lines.slice(0, MOST_LINES), ...(lines.length > MOST_LINES ? ['…'] : [])].join('\n');
+}
+
 async function acceptsWarnings(warnings: string[]): Promise<boolean> {
   if (!warnings.length) return true;
-  const detail = plainText([...warnings.slice(0, 12), ...(warnings.length > 12 ? ['…'] : [])].join('\n'));
+  const detail = plainText(summarise(warnings));
   return (
     (await vscode.window.showWarningMessage(
       `Before you export: ${plural(warnings.length, 'thing')} that a reader may question.`,
