@@ -89,3 +89,14 @@ test("a drag down the agent's column quotes none of the oracle's", async ({ edit
   await editor.keys('a');
   await expect(editor.view.locator('.comment .quote')).toHaveText('+agent_one = 1 shared = 2 +agent_two = 3');
 });
+
+test('"Compare with" keeps its choice while another tab is open', async ({ editor }) => {
+  const { workspace, job } = editor.copySample();
+  await editor.openTrajectory(workspace, path.join(job, FAILED));
+  await editor.tab('Compare');
+  const choice = editor.view.getByLabel('Compare with');
+  const [other] = await choice.selectOption({ index: 2 });
+  await editor.tab('Run');
+  await editor.tab('Compare');
+  await expect(choice).toHaveValue(other);
+});

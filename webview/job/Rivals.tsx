@@ -106,6 +106,7 @@ export function Rivals({ group }: { group: GroupView }): VNode {
     );
   return (
     <>
+      <Disclosure title="Against a published total">{() => <Published score={score} />}</Disclosure>
       <section>
         <h2>Against another job, task by task</h2>
         <Await loaded={rivals}>
@@ -135,7 +136,6 @@ export function Rivals({ group }: { group: GroupView }): VNode {
           }}
         </Await>
       </section>
-      <Disclosure title="Against a published total">{() => <Published score={score} />}</Disclosure>
     </>
   );
 }

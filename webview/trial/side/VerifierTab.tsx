@@ -95,11 +95,7 @@ function OneVerifier({ verifier }: { verifier: VerifierView }): VNode {
       {(verifier.stage !== undefined || Object.keys(verifier.rewards ?? {}).join() !== 'reward') && (
         <Rewards verifier={verifier} />
       )}
-      {verifier.notes.map((note) => (
-        <p key={note} class="verifier-note muted">
-          {plainText(note)}
-        </p>
-      ))}
+      {verifier.notes.length > 0 && <p class="verifier-note muted">{plainText(verifier.notes.join(' '))}</p>}
       {verifier.criteria.length > 0 && <Criteria criteria={verifier.criteria} />}
       {verifier.counts.total > 0 && (
         <Tests verifier={verifier} onLogLine={(logLine) => setPlace({ file: main?.file, line: logLine })} />
