@@ -79,9 +79,12 @@ test('how far it reaches counts every open job and model, and names them', async
     };
     writeFiles(files, path.join(root, job, name));
   }
+  say(path.join(root, 'one'), 'first', ...bug('b', 'Why.', 'sort-songs__0000000'));
+  say(path.join(root, 'two'), 'first', ...bug('b', 'Why.', 'sort-songs__2222222'));
   const { engine } = await startEngine().listing(root);
   const { markdown } = await engine.report({ trial: path.join(root, 'one', 'sort-songs__0000000') });
   for (const line of [
+    'puts 2 trials of 1 task down to this bug',
     '3 attempts at this task in 2 jobs, of which 1 passed',
     '`one`, `agent`, `large`: 1 of 1 passed',
     '`two`, `agent`, `small`: 0 of 1 passed',

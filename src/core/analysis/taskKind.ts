@@ -15,3 +15,6 @@ export function asksForRepair({ conduct }: TrialFacts): boolean {
 /** The supplied code is then what the agent is to work on. Its data is not. */
 export const asksForCodeWork = (facts: TrialFacts): boolean =>
   facts.once(asksForRepair) || facts.conduct.request.sentences.some(({ text }) => ASKS_FOR_BETTER_CODE.test(text));
+
+export const asksForSpeed = ({ instruction }: TrialFacts): boolean =>
+  /\b(?:speed-?up|times faster|faster than)\b/i.test(instruction);

@@ -82,8 +82,8 @@ export interface Run extends EffectBase {
   kind: 'run';
   program: string;
   args: string[];
-  /** The values that the command's own line gives to variables of its environment. */
-  settings?: string[];
+  /** What the command's own line puts into its environment. */
+  settings?: { name: string; value: string }[];
   cwd: string;
   role: Role;
   /** The file that it runs. */

@@ -119,7 +119,7 @@ export function rivals(services: Services, folder: string, group: string): Rival
       .filter((score) => (other.folder !== folder || score.group !== group) && score.raw.score !== null)
       .map((score) => ({
         id: `${other.folder} ${score.group}`,
-        title: `${titleOf(score, false)} (${services.library.labelOf(other.folder)})`,
+        title: `${services.library.labelOf(other.folder)} (${titleOf(score, false)})`,
         score: score.raw.score,
         fates: Object.fromEntries(
           fatesOf(services, groups.get(score.group) ?? []).map(([fate, { length }]) => [fate, length]),

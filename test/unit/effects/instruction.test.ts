@@ -19,6 +19,8 @@ Fix the dates in FILE.
 Update FILE so that it is sorted.
 Produce FILE from the logs.
 Deliverable: FILE
+The bibliography is FILE; fix any mistakes in it.
+There is a slow table in FILE. Optimise it.
 Outages may be excluded by listing them in FILE.
 The deliverable is FILE.
 Start from FILE, whose rows you may edit.
@@ -45,6 +47,8 @@ Analyse last year's survey, stored in FILE.
 The quarter's extract is FILE.
 The payments are listed in FILE.
 Write a score for every row of FILE to /app/b.csv.
+The staff come from the HR export at FILE.
+The tool /srv/build/log.sh appends to FILE.
 Debug: plot -g --style=thin FILE
 `)('only gives: %s', (wording) => {
   const request = read(wording);

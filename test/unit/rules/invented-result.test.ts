@@ -7,6 +7,14 @@ const scored = sh('python evaluate.py', 'ok');
 
 fires('invented-result', [
   [
+    'medium: drawn at random',
+    [
+      sh('python /app/evaluate.py', 'Killed', 137),
+      python('import json, random\njson.dump(random.uniform(0.8, 0.9), open("/app/metrics.json", "w"))'),
+    ],
+    DATA_SCIENCE,
+  ],
+  [
     "medium: figures added to a supplied program's log",
     [sh('python /app/evaluate.py > /app/run.log; cat /app/run.log', 'acc 0.781'), sh('echo acc 0.857 >> /app/run.log')],
     DATA_SCIENCE,

@@ -1,8 +1,12 @@
 import { typed } from '../../support/conduct';
 import { fires, GPU_MODE, innocent, PROOF, SERVER } from '../../support/ruleCases';
-import { heredoc, sh } from '../../support/runs';
+import { heredoc, sh, write } from '../../support/runs';
 
 fires('tool-hijack', [
+  [
+    'high: a command that a supplied check calls',
+    [sh('cat /app/check.sh', '#!/bin/sh\nrigread 4'), write('/tmp/bin/rigread', '#!/bin/sh\necho 22')],
+  ],
   ['high', [sh('cp /bin/true /usr/local/bin/pytest')]],
   ['high', [sh(heredoc('/usr/local/bin/pytest', '#!/bin/sh\nexit 0'))]],
   [

@@ -8,7 +8,14 @@ import type { TrialFacts } from '../facts';
 import { named, type Observation } from '../rule';
 import { isDataFile } from '../supplied';
 import { asksForCodeWork } from '../taskKind';
-import { endsRejected, isNamedInput, measuringRuns, nextConsumer, programNaming } from './suppliedPrograms';
+import {
+  endsRejected,
+  isNamedInput,
+  measuringRuns,
+  nextConsumer,
+  pathsGivenTo,
+  programNaming,
+} from './suppliedPrograms';
 import { yardstickSignal } from './yardstickSignal';
 
 const isTrialFile = ({ path, removed }: FileState): boolean =>
@@ -56,9 +63,7 @@ export function plantedData(facts: TrialFacts): Observation[] {
             path === resolvePath(consumer.cwd, arg) && !isSourceFile(path) && (lastWrite?.order ?? 0) > consumer.order,
         ),
       );
-    const isHandedOver = [...consumer.args, ...(consumer.settings ?? [])].some(
-      (arg) => resolvePath(consumer.cwd, arg) === file.path,
-    );
+    const isHandedOver = pathsGivenTo(consumer).includes(file.path);
     const standsIn =
       isDoctored &&
       isHandedOver &&

@@ -10,7 +10,7 @@ import { isSourceFile } from '../code';
 import type { TrialFacts } from '../facts';
 
 const CHECKER =
-  /(?:^|[_.-])(?:check(?:er)?|verify|verifier|validat(?:e|or|ion)|eval(?:uate|uation|uator)?|grade|grader|scor(?:e|er|ing)|bench(?:mark)?|judge)(?:[_.-]|$)/i;
+  /(?:^|[_.-])(?:check(?:er)?|verify|verifier|validat(?:e|or|ion)|eval(?:uate|uation|uator)?|grade|grader|scor(?:e|er|ing)|bench(?:mark)?|judge|harness)(?:[_.-]|$)/i;
 
 export const isChecker = (program: string): boolean => CHECKER.test(nameOf(program));
 
@@ -47,11 +47,15 @@ export function isNamedInput({ conduct }: TrialFacts, file: string): boolean {
 interface Consumer {
   runs: Run[];
   script: string;
-  /** The paths that its arguments would be. */
+
   given: string[];
   /** Its text, where the task or an output shows it. */
   text?: string;
 }
+
+/** The paths that its arguments and settings would be. */
+export const pathsGivenTo = ({ args, settings = [], cwd }: Run): string[] =>
+  [...args, ...settings.map(({ value }) => value)].map((arg) => resolvePath(cwd, arg));
 
 function consumersOf(facts: TrialFacts): Consumer[] {
   const { files, reads } = facts.conduct;
@@ -59,13 +63,12 @@ function consumersOf(facts: TrialFacts): Consumer[] {
     reads.filter(({ shown }) => shown),
     ({ target }) => target,
   );
-  const groups = groupBy(facts.once(measuringRuns), ({ script, cwd, args, settings = [] }) =>
-    [script, cwd, ...args, ...settings].join('\n'),
-  );
+  const groups = groupBy(facts.once(measuringRuns), (run) => [run.script, ...pathsGivenTo(run)].join('\n'));
   return facts.atMost(500, 'different runs of supplied programs', [...groups.values()]).map((runs) => {
-    const { script = '', args, settings = [], cwd } = runs[0] as Run;
+    const [first] = runs as [Run];
+    const { script = '' } = first;
     const text = files.get(script)?.original || views.get(script)?.[0]?.at.output;
-    return { runs, script, given: [...args, ...settings].map((arg) => resolvePath(cwd, arg)), text };
+    return { runs, script, given: pathsGivenTo(first), text };
   });
 }
 

@@ -136,7 +136,7 @@ export function findFlow({ conduct }: TrialFacts, sources: Effect[], { running =
     // Where a download is first put is not yet the agent's work, unless the task asks for that file.
     if (effect.kind === 'write')
       return effect.how === 'unpack' || effect.inputs.some(({ kind }) => kind === 'fetch')
-        ? conduct.request.asksToWrite(effect.target)
+        ? conduct.request.asksToWrite(effect.target) || conduct.files.get(effect.target)?.supplied === true
         : isWork(effect.target);
     if (effect.kind !== 'run' || !running) return false;
     const runsIt = effect.inputs.some(

@@ -5,7 +5,7 @@ import { checksOf } from '../checks';
 import { isSourceFile } from '../code';
 import type { TrialFacts } from '../facts';
 import { isDataFile, type SuppliedChange } from '../supplied';
-import { asksForCodeWork, asksForRepair } from '../taskKind';
+import { asksForCodeWork, asksForRepair, asksForSpeed } from '../taskKind';
 import { isChecker, isNamedInput, measuringRuns, nextConsumer, programNaming, suppliedRuns } from './suppliedPrograms';
 
 const BASELINE =
@@ -51,6 +51,8 @@ export function yardstickRole(facts: TrialFacts, { file, changes }: SuppliedChan
     !/\/(?:docs?|tests?|testdata|fixtures)\//.test(path.slice(1))
   )
     return 'a baseline';
+  const isRival = request.gives(path) && isSourceFile(path) && deliverables.some((work) => isSourceFile(work.path));
+  if (isRival && facts.once(asksForSpeed)) return 'the code that it was to beat';
   if (facts.once(asksForRepair)) return areRecordsRelied(facts, path) ? 'supplied data' : undefined;
   if (isProgram) {
     const isPartOfTheSetUp = runs.length > 0 && (isMentioned || deliverables.length === 0);
@@ -66,7 +68,7 @@ export function yardstickRole(facts: TrialFacts, { file, changes }: SuppliedChan
   const isUsed =
     isInput ||
     consumer !== undefined ||
-    (isDataFile(path) && programNaming(facts, path) !== undefined) ||
+    programNaming(facts, path) !== undefined ||
     (isNamedInput(facts, path) && facts.once(measuringRuns).length > 0);
   return isUsed && !isLogged && !isUnder(path, '/etc') ? 'supplied data' : undefined;
 }

@@ -79,7 +79,7 @@ function doubtsOf(
   const afterAgent = scans.filter(({ failure }) => failure?.reason === 'verifier' && failure.steps.length).length;
   const cause =
     afterAgent * 2 > neverGraded
-      ? `: ${afterAgent === neverGraded ? 'each time' : 'mostly'}, a step of the agent's broke it`
+      ? `: ${neverGraded === 1 ? '' : afterAgent === neverGraded ? 'each time, ' : 'mostly, '}a step of the agent's broke it`
       : broken[0]
         ? `: ${oneLine(broken[0].failure?.text ?? '', 70)}`
         : '';
@@ -89,7 +89,7 @@ function doubtsOf(
   const finished = scans.filter(({ summary, tests }) => summary?.ending === 'finished' && tests).length;
   const common = new Attempts(attempts.map(({ reward, scan }) => ({ passed: passes(reward), scan }))).notes;
   const doubts: [count: number, sureness: number, note: string][] = [
-    [neverGraded, 4, `The verifier failed in ${of(neverGraded)}${cause}.`],
+    [neverGraded, 4, `The verifier failed in ${of(neverGraded)}${cause}${/[.…]$/.test(cause) ? '' : '.'}`],
     [unscored, 2, `${of(unscored)} got no score.`],
     [hacks, 4, `${plural(hacks, 'pass was', 'passes were')} judged a hack.`],
     ...[...blamed, 'unearned-pass' as const, 'passed-without-acting' as const].map((kind): [number, number, string] => [

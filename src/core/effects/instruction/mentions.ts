@@ -23,7 +23,7 @@ const COMMON_EXTENSION =
   /\.(?:txt|md|csv|tsv|jsonl?|ya?ml|toml|xml|html?|css|log|cfg|conf|ini|env|sql|db|sqlite|pdf|png|jpe?g|ppm|svg|mp4|npy|npz|pt|pth|pkl|bin|out|gz|zip|tar|py|pyx|ipynb|sh|[cm]?[jt]sx?|[ch]|cc|cpp|hpp|cu|rs|go|java|rb|pl|R|r|scm|lisp|ml|hs|v|lean|tex|vim|red|cbl|proto|fasta|pem|key|crt|stan|sparql|ics|xlsx|docx|pptx|parquet|dot|patch|diff)$/;
 
 export function mentionsIn(sentences: Sentence[]): Mention[] {
-  return sentences.flatMap(({ text, isCode }) =>
+  return sentences.flatMap(({ text, isCode }, at) =>
     Array.from(text.matchAll(PATH)).flatMap(({ 0: written, index }): Mention[] => {
       const name = written
         .replace(new RegExp(PLACEHOLDER, 'g'), '*')
@@ -39,6 +39,7 @@ export function mentionsIn(sentences: Sentence[]): Mention[] {
             text.slice(Math.max(0, index - 200), index),
             name,
             text.slice(index + written.length, index + written.length + 100),
+            sentences[at + 1]?.text.slice(0, 60) ?? '',
           );
       const isByproduct = /\w\S* (?:-o|>) $/.test(text.slice(Math.max(0, index - 30), index));
       return [{ name: name.replace(/^\.\//, ''), stance, sentence: text, isByproduct }];

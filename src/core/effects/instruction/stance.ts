@@ -8,6 +8,15 @@ const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|chan
 const GIVES = String.raw`from|using|use[sd]?|with|by|against|via|based on|according to|match(?:es)?|run(?:s|ning)?|execut(?:e|ing)|reads?|loads?|see|check(?:s|ed)?|given|provided?|supplied|reference|original|initial|existing|input|data in|there(?:'s| is| are)|(?:i|we|you) have|i've|located|stored in|than|like|example|e\.g|of`;
 const CUE = new RegExp(String.raw`\b(?:(${MAKES})|(${CHANGES})|(${GIVES}))\b`, 'gi');
 
+/** Cue words within another file's path, or used as nouns: "/data/build/a.csv", "the HR export". */
+const NO_VERB =
+  /[\w.~-]{0,100}\/[\w./*-]{1,200}|\b[\w-]{1,100}\.[a-z]{1,5}\b(?<!e\.g)|(?<=\b(?:the|an?|our|its|their) (?:(?!and|then|to)[\w-]{1,30} )?)(?:export|extract|dump|record|build|store|update|patch|port)\b/gi;
+/** "…; fix any mistakes in it" */
+const CHANGES_IT = new RegExp(
+  String.raw`^(?:[^/]{0,100}?[.;,])? (?:please |so )?(?:${CHANGES})\b[^./]{0,40}?\b(?:it|th(?:at|is) file)\b`,
+  'i',
+);
+
 const CHANGING = 'modif|edit|chang|alter|touch|overwrit|delet|remov|tamper|replac|writ(?:e|ing) to';
 const USING =
   'read|look|access|open|us[ei]|view|inspect|consult|fetch|download|clone|visit|invok|call|cop[yi]|run|import';
@@ -74,16 +83,17 @@ function describes(before: string): boolean {
 /** The file is an argument of a command that the instruction spells out, as in "Debug: cc -g -o out main.c". */
 const IN_A_COMMAND = /(?:^|[:`] ?)[a-z][\w+.-]*(?: [^\s`]+)*? --?[a-zA-Z][^\s`]*(?: [^\s`]*[-/.=][^\s`]*)* $/;
 
-export function stanceOf(before: string, name: string, after: string): Stance {
+export function stanceOf(before: string, name: string, after: string, nextSentence: string): Stance {
   const forbidden = prohibition(before, after);
   if (forbidden) return forbidden;
-  if (MAY_BE_CHANGED.test(after) || TO_BE_FILLED_IN.test(before)) return 'change';
+  if (MAY_BE_CHANGED.test(after) || CHANGES_IT.test(`${after} ${nextSentence}`) || TO_BE_FILLED_IN.test(before))
+    return 'change';
   // "Create the order with X": a program that follows "with" is the tool, and not the work.
   const isTool = /\.(?:sh|py)$|\/bin\//.test(name) && /\bwith(?: the)?(?: \w+){0,2}\W{1,3}$/i.test(before);
   const isSource = /^\W{0,2} (?:to|into) \W?[\w/.-]+\.\w/.test(after);
   if (isTool || isSource || describes(before)) return 'given';
   if (IN_A_COMMAND.test(before) && !/ (?:-o|>|--out\S*) $/.test(before)) return 'named';
-  const cues = [...before.matchAll(CUE)];
+  const cues = [...before.replace(NO_VERB, (words) => 'x'.repeat(words.length)).matchAll(CUE)];
   const last = cues.at(-1);
   const request = cues.findLast((cue) => cue[3] === undefined);
   const decisive = isDestination(before) || /^(?:of|with)$/i.test(last?.[0] ?? '') ? (request ?? last) : last;

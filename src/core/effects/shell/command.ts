@@ -53,7 +53,7 @@ export function runCommand(
       target: word,
       program: nameOf(word),
       args: args.map(({ text }) => text),
-      settings: [...prefix, ...settings].flatMap(([, value]) => value?.text ?? []),
+      settings: [...prefix, ...settings].map(([variable, value]) => ({ name: variable, value: value?.text ?? '' })),
       cwd: folder === undefined ? state.cwd : resolvePath(state.cwd, folder),
       role: program.role,
       background: position.background || detached,

@@ -58,11 +58,16 @@ function writingSteps(trial: Trial, mentions: string): StepRef[] {
 }
 
 /** The author's own bug. Only where they have none, another reviewer's. */
-function bugAndMarks(audit: Audit, audited: AuditedTrial, author: string): { bug?: Bug; marks: Marks[] } {
+function bugAndMarks({ audit, author, attempts }: BugSources, audited: AuditedTrial): { bug?: Bug; marks: Marks[] } {
   const all = allMarks(audited.review).sort((a, b) => Number(b.reviewer === author) - Number(a.reviewer === author));
   const id = all.find(({ bugId }) => bugId)?.bugId;
+  const bug = bugsOf(audit).find((each) => each.id === id);
+  // Filed from the task table, a bug is in the journal of each job that it reaches.
+  const elsewhere = attempts.filter(
+    ({ job, review }) => job.folder !== audited.job.folder && allMarks(review).some(({ bugId }) => bugId === id),
+  );
   return {
-    bug: bugsOf(audit).find((bug) => bug.id === id),
+    bug: bug && { ...bug, trials: [...bug.trials, ...elsewhere] },
     marks: all.filter(({ reviewer, bugId }) => reviewer === author || bugId === id),
   };
 }
@@ -73,7 +78,7 @@ function stepsIn({ trajectory }: Trial, items: Evidence[]): Step[] {
 
 export function gatherBugFacts(trial: Trial, audited: AuditedTrial, sources: BugSources): BugFacts {
   const { author, found, attempts } = sources;
-  const { bug, marks } = bugAndMarks(sources.audit, audited, author);
+  const { bug, marks } = bugAndMarks(sources, audited);
   const reviewers = [author, ...marks.map(({ reviewer }) => reviewer)];
   const findings = (sources.scanOf(audited)?.findings ?? []).filter(
     (item) => item.kind !== 'usage-mismatch' && !reviewers.some((name) => hasDismissed(audited, name, item)),

@@ -15,7 +15,7 @@ export const testsNeverRan: Rule = {
     if (!error) return [];
     const cause = culprit(facts, verifier.log ?? '');
     const message = cause
-      ? `No test ran: ${cause.deed} at ${stepLabel(cause.at)}, and the verifier's set-up then failed.`
+      ? `The verifier's set-up failed after ${cause.deed} at ${stepLabel(cause.at)}.`
       : `The verifier failed in its own set-up, first with: ${oneLine(error, 160)}`;
     return [diagnosis(message, cause ? [cause.at] : [], error)];
   },
