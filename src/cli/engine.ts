@@ -5,7 +5,7 @@ import type { Job } from '../core/records/harbor/model';
 import type { AuditedTrial } from '../core/review/audit';
 import { createServices, type Services } from '../engine/services';
 import { DEFAULT_SETTINGS, type Settings } from '../engine/settings';
-import { readPath } from './input';
+import { readPath } from './readPath';
 
 /** The editor's engine over these jobs. The current folder stands in for the workspace. */
 export function startEngine(jobs: Job[], settings: Partial<Settings> = {}): Services {

@@ -1,10 +1,15 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import v8 from 'node:v8';
 import { version } from '../../package.json';
 import { describeError, errorCode, InputError } from '../core/base/files/errors';
 import { sendLogTo } from '../core/base/log';
 import { EXPORT_FORMATS } from '../core/outputs/exports/formats';
 import { warn } from './output';
+
+// A command ends within seconds, and Node 20 would spend a third of them optimising code that is nearly done with.
+// Later versions have a cheaper compiler for that, and not this flag.
+if (process.versions.node.startsWith('20.')) v8.setFlagsFromString('--interrupt-budget=1000000');
 
 const program = new Command('trajectory-review')
   .description(

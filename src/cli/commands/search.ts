@@ -7,9 +7,10 @@ import type { Hit } from '../../core/outputs/search';
 import type { TrialSummary } from '../../core/records/harbor/model';
 import { formatEvidence } from '../../core/review/evidence';
 import { createScanners, searchTrials } from '../../engine/scanners';
-import { readPath, type CommonOptions } from '../input';
+import type { CommonOptions } from '../input';
 import { stepJson, titleOf } from '../naming';
 import { print, printJson, warn } from '../output';
+import { readPath } from '../readPath';
 
 const MOST_NAMED = 50;
 

@@ -74,7 +74,8 @@ function jobView(services: Services, folder: string): JobView {
   const audit = services.view.audit(own);
   const shown = services.view.scores(own);
   const [scores, groups, hidden] = [shown ?? scoreJob(audit), scoredGroups(audit), !shown];
-  void services.scans.catchUp();
+  const scanning = services.scans.unscanned(own).length > 0;
+  if (scanning) void services.scans.catchUp();
   return {
     folder,
     name: services.library.labelOf(folder),
@@ -86,7 +87,7 @@ function jobView(services: Services, folder: string): JobView {
       ),
       ...audit.review.problems,
     ].slice(0, 50),
-    scanning: services.scans.unscanned(own).length > 0,
+    scanning,
     groups: scores.map((score) => groupView(services, own, score, groups.get(score.group) ?? [], hidden)),
     apart: audit.trials.filter(({ trial }) => trial.apart).map((audited) => services.view.link(audited)),
     sample: sampleView(services.view, own),

@@ -59,8 +59,9 @@ export interface Setting {
 
 /** What a trial's config sets that bears on a fair run. */
 export function settingsOf(config: Fields | undefined): Setting[] {
+  if (!config) return [];
   return SETTING_RULES.flatMap((rule) => {
-    const entries = config ? rule.find(config, config.agent) : [];
+    const entries = rule.find(config, config.agent);
     const detail = entries
       .map(([key, value]) => `${key}: ${oneLine(outlineOf(value).replace(/^- /gm, '').replaceAll('\n', ', '), 300)}`)
       .join('; ');
