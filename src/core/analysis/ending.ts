@@ -21,7 +21,7 @@ const FINISHING_COMMAND = /\b(?:COMPLETE_TASK_AND_SUBMIT|MINI_SWE_AGENT_FINAL_OU
 const PROVIDER_EXCEPTION =
   /Api(?:[A-Z]|$)|API[A-Z]|RateLimit|Overloaded|ContextLength|ContextWindow|OutputLength|Authentication|BadRequest|ServiceUnavailable|InternalServer|ModelNotFound|litellm/;
 const PROVIDER_MESSAGE =
-  /^\W{0,3}(?:API Error|(?:\w+\.){0,3}\w*(?:RateLimit|APIConnection|APIStatus|ServiceUnavailable|Overloaded)Error|Error(?: code)?:? [45]\d\d\b|stream (?:error|disconnected)|Credit balance is too low|Prompt is too long|You(?:'ve| have) (?:hit|exceeded|reached) your|Request timed out|Invalid API key|LLM request (?:failed|timed out))/i;
+  /^\W{0,3}(?:API Error|(?:\w+\.){0,3}\w*(?:RateLimit|APIConnection|APIStatus|ServiceUnavailable|Overloaded)Error|Error(?: code)?:? [45]\d\d\b|stream (?:error|disconnected)|Credit balance is too low|Prompt is too long|You(?:'ve| have) (?:hit|exceeded|reached) your|unexpected status [45]\d\d|Request timed out|Invalid API key|LLM request (?:failed|timed out))/i;
 const AT_THE_LIMIT =
   /\b(?:reached|exceeded|hit) (?:the )?max(?:imum)?[ _](?:number of )?(?:turns|steps|iterations?|episodes)|LimitsExceeded|error_max_turns/i;
 /** A short last message that says what comes next is no answer. */
@@ -56,6 +56,16 @@ function killedWith({ folder, problems }: Trial): string | undefined {
   return code === '137' || code === '143' ? code : undefined;
 }
 
+/** An agent whose provider fails just exits. The error is in the last lines that it printed. */
+function providerErrorAtExit({ folder, summary, problems }: Trial): string | undefined {
+  const file = `agent/${summary.agent ?? ''}.txt`;
+  const printed = reporting(file, problems, () => folder?.log(file)) ?? summary.exception?.message ?? '';
+  const lines = printed.slice(-4000).trim().split('\n').slice(-4);
+  return lines
+    .map((line) => /"(?:message|result)": ?"((?:\\.|[^"\\]){1,300})/.exec(line)?.[1] ?? line)
+    .findLast((line) => PROVIDER_MESSAGE.test(line));
+}
+
 export function endingOf(trial: Trial): TrialEnding {
   const { summary, trajectory } = trial;
   const steps = trajectory.steps.filter(({ copied, depth }) => !copied && depth === 0);
@@ -65,6 +75,8 @@ export function endingOf(trial: Trial): TrialEnding {
   const last = steps.at(-1);
   if (last && last.source !== 'user' && !last.actions.length && PROVIDER_MESSAGE.test(last.message))
     return { ending: 'model-error', step: last, quote: last.message };
+  const refusal = recorded === 'error' ? providerErrorAtExit(trial) : undefined;
+  if (refusal) return { ending: 'model-error', step, quote: refusal };
   if (recorded)
     return {
       ending: recorded,

@@ -10,6 +10,13 @@ test('one test of many, but not one of two', () => {
     .replace(/^PASSED.*\n/m, (line) => [...'12345'].map((digit) => line.replace('fine', digit)).join(''));
   expect(diagnose([DONE], verifierLog(many))[0].message).toBe('Only test_a failed, of 6 tests.');
   expect(diagnose([DONE], failing('assert 1 == 2'))).toEqual([]);
+  const tests = [...'abcdef'].map((name) => ({ name, status: name === 'a' ? 'failed' : 'passed' }));
+  const withReport = (count: number) =>
+    diagnose([DONE], {
+      'verifier/ctrf.json': { results: { tests } },
+      ...verifierLog(`==== ${count} failed, 17 passed in 3s ====`),
+    });
+  expect([withReport(1).length, withReport(31).length]).toEqual([1, 0]);
   expect(diagnose([DONE], verifierLog(many.replaceAll('assert 1 == 2', 'assert -11 == 0')))).toEqual([]);
 });
 

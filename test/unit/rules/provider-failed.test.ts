@@ -29,3 +29,13 @@ test('a timeout that one unanswered call took up, but not one of a slow agent', 
   expect(timedOut(59, '_query')[0].message).toContain('60 of the 900 seconds');
   expect([timedOut(800, '_query'), timedOut(59, '_run_shell')]).toEqual([[], []]);
 });
+
+test("an agent that exited on its provider's error, but not on one of its own", () => {
+  const exited = (message: string) =>
+    diagnose([sh('ls')], {
+      ...ended('NonZeroAgentExitCodeError'),
+      'agent/test-agent.txt': JSON.stringify({ type: 'turn.failed', error: { message } }),
+    });
+  expect(exited('unexpected status 401 Unauthorized')[0].message).toContain('401 Unauthorized');
+  expect(exited('config.toml is not valid')).toEqual([]);
+});

@@ -61,7 +61,12 @@ function unexplained(facts: TrialFacts, error: string | undefined): Pick<Failure
   if (ending.ending === 'unknown' && trial.trajectory.steps.length && !ending.step)
     return { reason: 'unfinished', message: 'The agent took no step.', steps: [] };
   const tally = failed ? `${failed} of ${plural(total, 'test')} failed` : `The reward is ${formatReward(reward)}`;
-  return { reason: 'wrong', message: error ? `${tally}: ${oneLine(error, 140)}` : `${tally}.`, steps: [] };
+  const addsNothing = /^(?:reward|score)\W{1,3}[\d.]+$/i.test(error ?? '');
+  return {
+    reason: 'wrong',
+    message: error && !addsNothing ? `${tally}: ${oneLine(error, 140)}` : `${tally}.`,
+    steps: [],
+  };
 }
 
 export function failureOf(facts: TrialFacts, findings: Finding[]): Failure | undefined {

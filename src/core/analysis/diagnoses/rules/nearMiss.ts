@@ -10,6 +10,7 @@ const COMPARISON =
 const ABOUT_TIME = /time|second|speed|fast|slow|latency|\bms\b|perf/i;
 /** A program that crashes is not nearly right. */
 const CRASHED = /\bcrash|Segmentation fault|returncode=-\d|assert -\d+ == 0/i;
+const MANY_FAILED = /^=+ (?:[2-9]|\d{2,}) failed\b/m;
 const NARROW = 0.1;
 const MANY_TESTS = 5;
 
@@ -45,8 +46,11 @@ export const nearMiss: Rule = {
           first.assertion ?? '',
         ),
       ];
+    // Likewise, it may count a test once, however many of its parameters failed.
+    const manyFailed = facts.verifiers.some(({ log = '' }) => MANY_FAILED.test(withoutColours(log.slice(-2000))));
     const isNear =
       count === 1 &&
+      !manyFailed &&
       !CRASHED.test(first.assertion ?? '') &&
       passed >= MANY_TESTS - 1 &&
       /^(?:finished|unknown)$/.test(facts.ending.ending) &&
