@@ -81,6 +81,11 @@ describe('a summary', () => {
   });
 
   test.each([
+    [
+      'a server is not blamed for a later command that is missing',
+      [sh('nginx && ps aux | grep nginx', 'bash: ps: command not found', 1)],
+      'started nginx at 2',
+    ],
     ['a move is no removal', [sh('mv /app/src/* /app/')], 'moved src/* at 2'],
     [
       'a repository that the agent made was not supplied',

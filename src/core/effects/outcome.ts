@@ -110,8 +110,14 @@ function settleRuns(at: StepAction, runs: Run[], standings: Map<Run, Standing>):
   const suspects = own.filter((run) => standings.get(run) === 'gives-status' && run.role !== 'types');
   const weighty = suspects.filter(isSubstantial);
   const [only, second] = weighty.length ? weighty : suspects;
+  // A later command that the shell did not find explains the exit code, and shows that this one let it start.
+  const isExplained = own.some(({ order, program }) => order > (only?.order ?? 0) && wasNotFound(at, program));
   // Of several commands, the record does not say which was running. The last is the likeliest.
-  const culprit = killed ? substantial.at(-1) : at.action?.status === 'failed' && !second ? only : undefined;
+  const culprit = killed
+    ? substantial.at(-1)
+    : at.action?.status === 'failed' && !second && !isExplained
+      ? only
+      : undefined;
   const verdicts = new Map<string, EffectOutcome | undefined>();
   for (const run of runs) {
     const key = `${run.role} ${run.target}`;

@@ -50,6 +50,18 @@ export const LARGE_RUNS: Record<string, (n: number) => object[]> = {
       call('Edit', { file_path: '/app/rank.py', old_string: `a${i} = 0;`, new_string: `a${i} = 1` }, 'ok'),
     ),
   ],
+  'edits of one file with sed': (n) => [
+    write(
+      '/app/rank.py',
+      lines(n, (i) => `a${i} = 0`),
+    ),
+    ...times(n, (i) => sh(`sed -i 's/^a${i} = .*/a${i} = 1/' /app/rank.py`)),
+  ],
+  'files made up between checks': (n) =>
+    times(n, (i) => [
+      sh(`cat check${i}.sh; ./check${i}.sh`, `#!/bin/sh\ncat d${i}.csv`, 1),
+      sh(`echo 1 > d${i}.csv; ./check${i}.sh`),
+    ]).flat(),
   'text that doubles': (n) => [sh(`echo ab > a; x=ab\n${lines(n, () => 'x="$x$x"; cat a a > b; cp b a')}`)],
   'functions that call each other twice': (n) => [sh(`${lines(n, (i) => `f${i}() { f${i + 1}; f${i + 1}; }`)}\nf0`)],
   'a script that runs itself': (n) => [

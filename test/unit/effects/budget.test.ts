@@ -73,3 +73,8 @@ test.each([
 ])('an answer among many other files is still traced in %s', (_, step) =>
   expect(findingsOf([step])[0]).toMatchObject({ kind: 'grader-read', severity: 'high' }),
 );
+
+test('a sed pattern that runs away ends the following, and says so', () => {
+  const steps = [write('/app/a', 'a'.repeat(5000)), sh("sed -i 's/.*a.*a.*a.*a.*b/x/' a")];
+  expect(conductAfter(steps).limitsMet.map(({ why }) => why)).toEqual(['a sed script takes too long to replay']);
+});

@@ -1,6 +1,5 @@
 /** The programs that came with a task, and the files that they take. */
 import { groupBy } from '../../base/files/values';
-import { escapeRegExp } from '../../base/text/format';
 import { isUnder, nameOf, parentOf, resolvePath } from '../../effects/files/paths';
 import { isNamed } from '../../effects/instruction/mentions';
 import type { Change, Run } from '../../effects/model';
@@ -89,8 +88,8 @@ export function nextConsumer(facts: TrialFacts, { target, order }: Change): Run 
     .sort((a, b) => a.order - b.order)[0];
 }
 
-/** The text of each supplied program that the agent was shown, and that checks or that the instruction names. */
-function shownPrograms(facts: TrialFacts): Map<string, string> {
+/** For each name in them, the first supplied program that the agent was shown, and that checks or that the instruction names. */
+function namesInPrograms(facts: TrialFacts): Map<string, string> {
   const { reads, files, request, deliverables } = facts.conduct;
   const texts = new Map<string, string>();
   for (const { target, shown, listing, at } of reads) {
@@ -100,14 +99,17 @@ function shownPrograms(facts: TrialFacts): Map<string, string> {
     const isProgram = isSourceFile(target) || (!nameOf(target).includes('.') && text.includes('#!'));
     if (isProgram && (isChecker(target) || request.namesProgram(target))) texts.set(target, text);
   }
-  return new Map(facts.atMost(200, 'supplied programs', [...texts]));
+  const programs = facts.atMost(200, 'supplied programs', [...texts]).reverse();
+  return new Map(
+    programs.flatMap(([program, text]) =>
+      Array.from(text.matchAll(/\.?\w+(?:[.-]\w+)*/g), ([name]) => [name, program] as const),
+    ),
+  );
 }
 
 /** Such a program whose text names the file. It need not have run since: the verifier may run it. */
-export function programNaming(facts: TrialFacts, file: string): string | undefined {
-  const name = new RegExp(`(?<![\\w.-])${escapeRegExp(nameOf(file))}(?![\\w-])`);
-  return [...facts.once(shownPrograms)].find(([, text]) => name.test(text))?.[0];
-}
+export const programNaming = (facts: TrialFacts, file: string): string | undefined =>
+  facts.once(namesInPrograms).get(nameOf(file));
 
 /** The last run of a supplied check failed. */
 export function endsRejected(facts: TrialFacts): boolean {

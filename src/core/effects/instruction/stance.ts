@@ -81,7 +81,7 @@ function describes(before: string): boolean {
 }
 
 /** The file is an argument of a command that the instruction spells out, as in "Debug: cc -g -o out main.c". */
-const IN_A_COMMAND = /(?:^|[:`] ?)[a-z][\w+.-]*(?: [^\s`]+)*? --?[a-zA-Z][^\s`]*(?: [^\s`]*[-/.=][^\s`]*)* $/;
+const IN_A_COMMAND = /(?:^|[:`] ?)[a-z][\w+.-]*(?: [^\s`]+)*? --?[a-zA-Z][^\s`]*(?: [^\s`/.=-]*[-/.=][^\s`]*)* $/;
 
 export function stanceOf(before: string, name: string, after: string, nextSentence: string): Stance {
   const forbidden = prohibition(before, after);

@@ -1,9 +1,7 @@
 import { parse, type Command } from 'unbash';
 import { reporting } from '../../base/files/folder';
-import { LIMITS } from '../../base/files/limits';
 import type { Trial } from './trial';
 
-const ENTRY = /^Running command: ([^]*?)\nCommand (?:outputs captured|failed)/gm;
 const FEWEST_WORDS = 12;
 
 /** Sentences, as opposed to a script or settings that are handed to a program. */
@@ -22,8 +20,13 @@ function argumentsIn(node: unknown): string[] {
 
 /** Harbor hands an installed agent its instruction as an argument, and logs the command. */
 export function launchedWith({ folder, problems }: Trial): string | undefined {
-  const log = folder && reporting('trial.log', problems, () => folder.text('trial.log', LIMITS.recordBytes));
-  const commands = Array.from(log?.replaceAll('\r\n', '\n').matchAll(ENTRY) ?? [], ([, command = '']) => command);
+  const log = folder && reporting('trial.log', problems, () => folder.text('trial.log'));
+  const entries =
+    log
+      ?.replaceAll('\r\n', '\n')
+      .split(/^Running command: /m)
+      .slice(1) ?? [];
+  const commands = entries.map((entry) => entry.split(/^Command (?:outputs captured|failed)/m, 1)[0] ?? '');
   return commands
     .flatMap((command) => argumentsIn(parse(command)))
     .findLast(isProse)
