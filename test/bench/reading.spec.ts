@@ -60,11 +60,15 @@ for (const name of ['three-jobs', 'runs']) {
     );
     const share = (holds: (pass: any) => boolean) => (100 * passes.filter(holds).length) / passes.length;
     const hasDeliverable = share(({ deliverables }) => deliverables.some(({ step }: any) => step !== null));
+    const hasNamedOne = share(({ deliverables }) =>
+      deliverables.some(({ step, named }: any) => named && step !== null),
+    );
     const standsOut = share(({ stands_out: reasons }) => reasons.length > 0);
     const textWords = median(passes.map(({ text }) => countWords(text)));
     reportAmount(`${name}, ${listed.size} passes: the list, for each`, words / listed.size, 'words', 'at most', 60);
     reportAmount(`${name}: a summary's \`text\`, median`, textWords, 'words', 'at most', 60);
     reportAmount(`${name}: passes with a deliverable and its step`, hasDeliverable, '%', 'at least', 85);
+    reportAmount(`${name}: the same, counting only files that the instruction names`, hasNamedOne, '%', 'at least', 85);
     reportAmount(`${name}: passes that stand out`, standsOut, '%', 'at most', 15);
   });
 }

@@ -18,7 +18,7 @@ export function recordedInstruction(trial: Trial): Instruction | undefined {
   const inSteps = findInstruction(trial.trajectory.steps);
   if (inSteps) return { text: inSteps, from: 'the trajectory' };
   const inLog = launchedWith(trial);
-  return inLog ? { text: inLog, from: 'the command in trial.log that started the agent' } : undefined;
+  return inLog ? { text: inLog, from: 'trial.log' } : undefined;
 }
 
 /** What the agent was told; else the task's own file; else what a trial with the same task checksum was told. */
