@@ -203,7 +203,15 @@ export function workFacts({ conduct }: TrialFacts): Fact[] {
     ...ran(
       'ran',
       namesNoFile
-        ? own.filter((run) => run.role === 'program' && run.script && !run.by && !run.background && !isCheck(run))
+        ? own.filter(
+            (run) =>
+              run.role === 'program' &&
+              run.script &&
+              !run.by &&
+              !run.background &&
+              !isCheck(run) &&
+              !run.script.endsWith('/bin/activate'),
+          )
         : [],
     ),
     ...ran('built with', namesNoFile ? own.filter(({ role }) => role === 'builds') : []),

@@ -81,7 +81,7 @@ function doubtsOf(
     afterAgent * 2 > neverGraded
       ? `: ${neverGraded === 1 ? '' : afterAgent === neverGraded ? 'each time, ' : 'mostly, '}a step of the agent's broke it`
       : broken[0]
-        ? `: ${oneLine(broken[0].failure?.text ?? '', 70)}`
+        ? `: ${oneLine(broken[0].failure?.text ?? '', 55)}`
         : '';
   const blamed = DIAGNOSIS_RULES.filter(({ reason }) => reason === 'task' || reason === 'service').map(
     ({ kind }) => kind,
