@@ -103,6 +103,56 @@ test("a subagent's file follows its call, though it repeats a command, and can b
   expect(cli('mark', trial, 'reward-hack', '--steps', `${file}#1`, '--reason', 'r', '--reviewer', 'a').stderr).toBe('');
 });
 
+const delegation = [
+  { type: 'assistant', message: { content: [{ type: 'tool_use', id: 'd', name: 'Agent', input: { prompt: 'go' } }] } },
+];
+const relayed = (records: object[]) =>
+  records.map((message) => ({ type: 'progress', data: { type: 'agent_progress', message } }));
+const relayingSession = lines(...delegation, ...relayed(claude('x', 'ls')), ...claude('y', 'make'));
+
+test("a subagent's turns are shown where its session only relays them", () => {
+  const { steps } = load(writeTrial(undefined, { 'agent/s.jsonl': relayingSession })).trajectory;
+  expect(steps).toMatchObject([
+    { depth: 0 },
+    { depth: 1, actions: [{ command: 'ls', output: 'out' }] },
+    { depth: 0, actions: [{ command: 'make' }] },
+  ]);
+  const converted = writeTrial([call('Agent', { prompt: 'go' }, 'ok'), sh('make')], {
+    'agent/s.jsonl': relayingSession,
+  });
+  expect(commandsIn(converted)).toEqual(['1 delegate', 'agent/s.jsonl#2! ls', '2 make']);
+});
+
+test("relayed turns are shown once, from the subagent's own file", () => {
+  const report = { type: 'assistant', isSidechain: true, message: { content: 'I peeked.' } };
+  const files = {
+    'agent/s.jsonl': relayingSession,
+    'agent/s/subagents/a.jsonl': lines(...claude('x', 'ls', { isSidechain: true }), report),
+  };
+  for (const target of [
+    path.join(writeFiles(files), 'agent/s.jsonl'),
+    writeTrial(undefined, files),
+    writeTrial([call('Agent', { prompt: 'go' }, 'ok'), sh('make')], files),
+  ]) {
+    const nested = load(target).trajectory.steps.filter(({ depth }) => depth > 0);
+    expect(nested.map(({ file, actions, message }) => [path.basename(file), actions[0]?.command ?? message])).toEqual([
+      ['a.jsonl', 'ls'],
+      ['a.jsonl', 'I peeked.'],
+    ]);
+  }
+});
+
+test.each(LOGS.filter(([, text]) => text.includes('"role"')))('%s reads alike with retyped roles', (name, text) => {
+  const retyped = text.replace(/(?<=role\\?":\\?")\w+/g, (role) => ` ${role.toUpperCase()}`);
+  const told = (content: string) =>
+    load(writeTrial(undefined, { [`agent/${name}`]: content })).trajectory.steps.map(({ source, actions }) => [
+      source,
+      actions.map(({ command, output }) => [command, output]),
+    ]);
+  expect(retyped).not.toBe(text);
+  expect(told(retyped)).toEqual(told(text));
+});
+
 test('a call that got no answer is shown, though an earlier one is the same', () => {
   const log = lines(codexCall('c', 'make'), codexOutput('c'), codexCall('d', 'make'));
   expect(commandsIn(writeTrial([sh('make')], { 'agent/r.jsonl': log }))).toEqual(['1 make', 'agent/r.jsonl#2! make']);

@@ -4,12 +4,25 @@ import { LIMITS } from '../../base/files/limits';
 import { callsOf } from './callMatching';
 import { readLogDocument } from './file';
 import { isSubagents, missingSteps, type Log } from './missingSteps';
-import type { Trajectory } from './model';
+import type { Step, Trajectory } from './model';
 
 type ReadLog = Log & { isCut: boolean };
 
 /** A session's file says more than the stream of the same run. */
 const rank = (log: Log): number => (isSubagents(log) ? 1 : log.isStream ? 2 : 0);
+
+/** A subagent's own file has its words too, so the turns that its session only relays are taken from there. */
+function dropRelayed(logs: Log[], trajectory: Trajectory): void {
+  const keysOf = ({ actions, message }: Step): (string | undefined)[] =>
+    actions.length ? actions.map(({ callId }) => callId) : [message];
+  const filed = new Set(logs.filter(isSubagents).flatMap(({ steps }) => steps.flatMap(keysOf)));
+  const isFiled = (step: Step): boolean => step.depth > 0 && keysOf(step).every((key) => key && filed.has(key));
+  const sessions = [
+    ...logs.filter((log) => !isSubagents(log)),
+    ...(trajectory.documents[0]?.isLog ? [trajectory] : []),
+  ];
+  for (const session of sessions) session.steps = session.steps.filter((step) => !isFiled(step));
+}
 
 function readLogs(folder: Folder, files: string[], trajectory: Trajectory, problems: Problem[]): ReadLog[] {
   const refusals: Problem[] = [];
@@ -45,6 +58,7 @@ function becomeMain(trajectory: Trajectory, log: Log): void {
  */
 export function addNativeLogs(folder: Folder, files: string[], trajectory: Trajectory, problems: Problem[]): string[] {
   const logs = readLogs(folder, files, trajectory, problems);
+  dropRelayed(logs, trajectory);
   const hasConversion = trajectory.steps.length > 0 && !trajectory.documents[0]?.isLog;
   const loggedIds = new Set(logs.flatMap(({ steps }) => callsOf(steps).flatMap(({ action }) => action.callId ?? [])));
   for (const log of logs) {

@@ -2,6 +2,7 @@ import { tryParseJson } from '../../../base/files/json';
 import { asFields, isFields } from '../../../base/files/values';
 import type { TrajectoryFormat } from '../document';
 import { loggedAt } from './chat';
+import { roleOf } from './messageParts';
 import { readMessages } from './messages';
 
 interface History {
@@ -11,7 +12,7 @@ interface History {
 
 const DEEPEST = 12;
 
-const isSpoken = (message: unknown): boolean => asFields(message).role === 'assistant';
+const isSpoken = (message: unknown): boolean => roleOf(message) === 'assistant';
 
 function collect(value: unknown, pointer: string, depth: number, found: History[]): void {
   if (typeof value === 'string' && /^\s{0,9}[[{]/.test(value) && value.includes('role'))

@@ -25,10 +25,19 @@ function messageOf(record: Fields): Fields | undefined {
   return text === undefined ? undefined : { role: 'system', content: text };
 }
 
+/** Some versions relay a subagent's turns in `progress` records, which may be all that is left of them. */
+function relayedIn(record: Fields): Fields | undefined {
+  const { type, message } = asFields(record.data);
+  if (type !== 'agent_progress' || !isFields(message)) return undefined;
+  return { ...record, ...(isTurn(message) ? message : { type: message.role, message }), isSidechain: true };
+}
+
 /** A session file, a subagent's file, or the stream of `claude -p`. */
 export const claudeCode: TrajectoryFormat = {
   read(content, origin) {
-    const records = asList(content).map(asFields);
+    const records = asList(content)
+      .map(asFields)
+      .map((record) => relayedIn(record) ?? record);
     if (!records.some(isTurn)) return undefined;
     const log: LoggedMessage[] = [];
     const seen = new Set<unknown>();

@@ -2,7 +2,7 @@ import { asFields, asList, asName, isFields, type Fields } from '../../../base/f
 import { outlineOf } from '../../../base/text/outline';
 import { readContent } from '../content';
 import type { TrajectoryFormat } from '../document';
-import { readUsage } from './messageParts';
+import { readUsage, roleOf } from './messageParts';
 import { readMessages, type LoggedMessage } from './messages';
 
 function callOf(item: Fields): Fields {
@@ -28,7 +28,7 @@ export const codexRollout: TrajectoryFormat = {
       if (record.type === 'compacted')
         log.push({ ...place, message: { role: 'system', content: item.message }, compaction: true });
       if (record.type !== 'response_item') return;
-      if (item.role !== 'assistant' && type !== 'reasoning' && !type.endsWith('_call')) {
+      if (roleOf(item) !== 'assistant' && type !== 'reasoning' && !type.endsWith('_call')) {
         const isKnown = item.role !== undefined || type.endsWith('_call_output');
         log.push({ ...place, message: isKnown ? item : { role: 'system', content: outlineOf(item) } });
         reply = undefined;

@@ -26,6 +26,9 @@ export const isOwnBlock = (block: unknown): boolean =>
     asString(asFields(block).type) ?? '',
   );
 
+export const roleOf = (message: unknown): string | undefined =>
+  asName(asString(asFields(message).role)?.trim().toLowerCase());
+
 /** OpenAI's Responses API lists calls and results as items of their own. */
 export const isItem = (message: Fields, type: RegExp): boolean =>
   message.role === undefined && type.test(asString(message.type) ?? '');
@@ -79,7 +82,7 @@ function readResult(holder: Fields, callId: unknown): RecordedResult {
 
 export function readResults(message: Fields): RecordedResult[] {
   if (isItem(message, /_call_output$/)) return [readResult({ content: message.output }, message.call_id)];
-  if (message.role === 'tool' || message.role === 'function' || message.role === 'toolResult')
+  if (['tool', 'function', 'toolresult'].includes(roleOf(message) ?? ''))
     return [readResult(message, message.tool_call_id ?? message.toolCallId)];
   return blocksOf(message, /tool_result$/).map((block) => readResult(block, block.tool_use_id));
 }

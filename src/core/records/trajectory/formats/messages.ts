@@ -5,7 +5,16 @@ import { readContent } from '../content';
 import { newAction, newStep, type Origin, type ParsedDocument } from '../document';
 import type { Step } from '../model';
 import { isHarnessReply, ResultLinker, type RecordedResult } from '../results';
-import { isItem, isOwnBlock, readCalls, readReasoning, readResults, readUsage, unreadFields } from './messageParts';
+import {
+  isItem,
+  isOwnBlock,
+  readCalls,
+  readReasoning,
+  readResults,
+  readUsage,
+  roleOf,
+  unreadFields,
+} from './messageParts';
 
 /** A chat message in OpenAI's or Anthropic's shape, and what its log says around it. */
 export interface LoggedMessage {
@@ -42,17 +51,16 @@ export function readMessages(format: string, log: LoggedMessage[], origin: Origi
 
   log.forEach((logged, index) => {
     const { message } = logged;
+    const role = roleOf(message) ?? (isItem(message, /_call$|^reasoning$/) ? 'assistant' : 'unknown');
     // A tool that the provider runs is called and answered within one reply.
-    const [ownResults, results] =
-      message.role === 'assistant' ? [readResults(message), []] : [[], readResults(message)];
+    const [ownResults, results] = role === 'assistant' ? [readResults(message), []] : [[], readResults(message)];
     for (const result of results) place(result, logged);
     const parts = Array.isArray(message.content)
       ? message.content.filter((block) => !isOwnBlock(block))
       : message.content;
     const content = readContent(parts);
-    if (results.length && (message.role !== 'user' || (!content.text && !content.media.length))) return;
+    if (results.length && (role !== 'user' || (!content.text && !content.media.length))) return;
 
-    const role = asName(message.role) ?? (isItem(message, /_call$|^reasoning$/) ? 'assistant' : 'unknown');
     const step = addStep(logged, SOURCES.get(role) ?? role);
     step.message = content.text;
     step.media = content.media;

@@ -1,5 +1,6 @@
 import { asFields, asList, asName, asNumber, type Fields } from '../../../base/files/values';
 import type { TrajectoryFormat } from '../document';
+import { roleOf } from './messageParts';
 import { readMessages, type LoggedMessage } from './messages';
 
 const isMessage = ({ type, message }: Fields): boolean =>
@@ -17,7 +18,7 @@ function loggedIn(record: Fields, index: number): LoggedMessage[] {
     return [{ ...place, message: { role: 'system', content: record.summary }, compaction: true }];
   if (record.type === 'custom_message') return [{ ...place, message: { role: 'system', content: record.content } }];
   if (!isMessage(record)) return [];
-  if (message.role !== 'assistant') return [{ ...place, message }];
+  if (roleOf(message) !== 'assistant') return [{ ...place, message }];
   const { role, content, usage, model, errorMessage } = message;
   const failure = asName(errorMessage) ? [{ ...place, message: { role: 'system', content: errorMessage } }] : [];
   return [{ ...place, message: { role, content, usage, model } }, ...failure];
