@@ -217,3 +217,15 @@ test("another command under a shown call's id is shown, and the same command und
   expect(commandsWith(...pi('c', 'other'))).toEqual(['2 ls', 'agent/a.jsonl#1! other']);
   expect(commandsWith(...pi('c', 'other'), ...pi('d', 'ls'))).toEqual(['agent/a.jsonl#1! other', '2 ls']);
 });
+
+test('calls under a role that is not the assistant are shown, with a notice', () => {
+  const calls = [{ id: 'c', function: { name: 'bash', arguments: '{"command":"ls"}' } }];
+  const file = path.join(
+    writeFiles({ 'chat.json': JSON.stringify([{ role: 'assistant.', tool_calls: calls }]) }),
+    'chat.json',
+  );
+  expect(commandsIn(file)).toEqual(['1 ls']);
+  expect(load(file).problems).toMatchObject([
+    { file: 'chat.json', message: expect.stringMatching(/^step 1 .*"assistant\."/) },
+  ]);
+});

@@ -3,7 +3,7 @@ import { fencedCall } from '../agents/messageCalls';
 import { readSpeech } from '../agents/speech';
 import { readContent } from '../content';
 import { newAction, newStep, type Origin, type ParsedDocument } from '../document';
-import type { Step } from '../model';
+import { formatStep, type Step } from '../model';
 import { isHarnessReply, ResultLinker, type RecordedResult } from '../results';
 import {
   isItem,
@@ -89,5 +89,9 @@ export function readMessages(format: string, log: LoggedMessage[], origin: Origi
     for (const result of ownResults) place(result, logged);
   });
   const model = steps.find((step) => step.model)?.model;
-  return { format, model, steps, subagentRefs: new Map(), embedded: [], notes: [] };
+  const stranger = steps.find(({ source, actions }) => actions.length > 0 && source !== 'agent');
+  const notes = stranger
+    ? [`step ${formatStep(stranger.ref)} makes calls, but its role is "${stranger.source}" and not "assistant"`]
+    : [];
+  return { format, model, steps, subagentRefs: new Map(), embedded: [], notes };
 }
