@@ -1,5 +1,5 @@
 import { tryParseJson } from '../../../base/files/json';
-import { asFields, isFields } from '../../../base/files/values';
+import { isFields } from '../../../base/files/values';
 import type { TrajectoryFormat } from '../document';
 import { loggedAt } from './chat';
 import { roleOf } from './messageParts';
