@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { failedScan, type Scan } from '../core/analysis/scan';
+import { groupBy } from '../core/base/files/values';
 import { logger } from '../core/base/log';
 import type { Job, TrialSummary } from '../core/records/harbor/model';
 import { dropUnusedCaches, ScanCache } from './scanCache';
@@ -25,6 +26,7 @@ export class Scans {
   private awaited: Promise<unknown> = Promise.resolve();
   private reported = 0;
   private hasNews = false;
+  private jobOnScreen = '';
   /** Grows whenever results do. */
   version = 0;
 
@@ -87,14 +89,23 @@ export class Scans {
     }
   }
 
+  private takeBatch(byJob: Map<string, TrialSummary[]>): TrialSummary[] {
+    const [folder = ''] = byJob.has(this.jobOnScreen) ? [this.jobOnScreen] : byJob.keys();
+    const trials = byJob.get(folder) ?? [];
+    if (trials.length <= BATCH) byJob.delete(folder);
+    return trials.splice(0, BATCH);
+  }
+
   /** Scans these trials as they are on disk now. */
   async refresh(trials: TrialSummary[]): Promise<void> {
-    const pending = trials.filter(({ files }) => files !== 'none');
+    const pending = groupBy(
+      trials.filter(({ files }) => files !== 'none'),
+      ({ jobFolder }) => jobFolder,
+    );
     const { results } = this;
-    let next = 0;
     const work = async (scanner: () => Scanner): Promise<void> => {
-      while (next < pending.length) {
-        await this.scanBatch(pending.slice(next, (next += BATCH)), scanner);
+      while (pending.size) {
+        await this.scanBatch(this.takeBatch(pending), scanner);
         if (this.running && performance.now() - this.reported > REPORT_EVERY_MS) this.report();
       }
     };
@@ -142,8 +153,9 @@ export class Scans {
     }
   }
 
-  /** Resolves when nothing is left to scan. */
-  catchUp(): Promise<void> {
+  /** Resolves when nothing is left to scan. The job that a page shows goes before the others. */
+  catchUp(jobOnScreen = this.jobOnScreen): Promise<void> {
+    this.jobOnScreen = jobOnScreen;
     return (this.running ??= this.scanAll()
       .catch((error: unknown) => logger.error('Scanning stopped', error))
       .finally(() => (this.running = undefined)));

@@ -1,8 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { Library } from '../../src/engine/library';
+import { scanner } from '../../src/engine/scanner';
+import { Scans } from '../../src/engine/scans';
 import { DEFAULT_SETTINGS } from '../../src/engine/settings';
-import { atif, cli, sh, writeFiles, writeTrial } from '../support/runs';
+import { atif, cli, sh, temporaryFolder, writeFiles, writeJob, writeTrial } from '../support/runs';
 
 test('the cache is outside the job, is used, and notices a changed trajectory or another build', () => {
   const trial = writeTrial([sh('make')]);
@@ -36,4 +39,29 @@ test('a cache is dropped after a month without use, and use keeps it', () => {
     fs.utimesSync(path.join(cacheDir, name), new Date(), new Date(Date.now() - days * 86_400_000));
   cli('signals', trial);
   expect(fs.readdirSync(cacheDir).sort()).toEqual([used, recent, 'notes.txt'].sort());
+});
+
+test('the job that comes on screen is scanned before the rest of the others', async () => {
+  const library = new Library();
+  const rewards = Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`task__${index}`, 1]));
+  const [behind, shown] = [0, 1].map(() => library.job(writeJob(rewards)).folder);
+  const order: string[] = [];
+  const watched = {
+    ...scanner,
+    scan(...[orders, patterns]: Parameters<typeof scanner.scan>) {
+      order.push(...orders.map(({ trial }) => trial.jobFolder));
+      void scans.catchUp(shown);
+      return scanner.scan(orders, patterns);
+    },
+  };
+  const settings = { ...DEFAULT_SETTINGS, cacheDir: temporaryFolder() };
+  const scans = new Scans([() => watched], {
+    jobs: () => library.jobs.values(),
+    settings: () => settings,
+    taskFolderOf: () => undefined,
+    changed: () => {},
+  });
+  await scans.catchUp();
+  expect(order.filter((job, index) => job !== order[index - 1])).toEqual([behind, shown, behind]);
+  expect(order).toHaveLength(100);
 });

@@ -18,6 +18,12 @@ describe('a summary', () => {
     );
   });
 
+  test('tells a link from a file that was written', () => {
+    const text = textOf([RANK, sh('ln -s /usr/bin/python3 /usr/local/bin/ranker'), typed('/app/extra.csv', 'a,b')]);
+    expect(text).toContain('also linked ranker at 3');
+    expect(text).toContain('also wrote extra.csv at 4');
+  });
+
   test.each([
     ['typed', sh('echo Tides > /app/best.txt')],
     ['computed', python('open("/app/best.txt", "w").write(max(open("/app/songs.csv")))')],

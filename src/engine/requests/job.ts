@@ -75,7 +75,7 @@ function jobView(services: Services, folder: string): JobView {
   const shown = services.view.scores(own);
   const [scores, groups, hidden] = [shown ?? scoreJob(audit), scoredGroups(audit), !shown];
   const scanning = services.scans.unscanned(own).length > 0;
-  if (scanning) void services.scans.catchUp();
+  if (scanning) void services.scans.catchUp(folder);
   return {
     folder,
     name: services.library.labelOf(folder),

@@ -67,7 +67,7 @@ export function place(services: Services, { trial }: { trial: string }): PlaceVi
   // Signals that arrive while the first trial is on screen must sort in after it.
   if (queue.at(0) === summary.address) queue.visit(summary.address);
   if (isNewJob) services.listener.changed();
-  void services.scans.catchUp();
+  void services.scans.catchUp(summary.jobFolder);
   const score = services.view.scores(audited.job)?.find(({ group }) => group === audited.trial.group);
   return {
     job: services.view.originOf(audited)?.job,

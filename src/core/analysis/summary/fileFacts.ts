@@ -133,6 +133,11 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
   }));
 }
 
+function makingVerb({ changes }: FileState): string {
+  const last = changes.at(-1);
+  return last?.kind === 'write' && last.how === 'link' ? 'linked' : 'wrote';
+}
+
 /** New files that nobody asked for and that stay, and what was run, built and started. */
 export function workFacts({ conduct }: TrialFacts): Fact[] {
   const { files, deliverables, runs } = conduct;
@@ -166,24 +171,20 @@ export function workFacts({ conduct }: TrialFacts): Fact[] {
     isDataFile(path) ||
     !isUnder(path, conduct.workdir) ||
     /^(?:conftest|sitecustomize)\.py$/.test(nameOf(path));
-  const wrote = (group: FileState[], only?: Fact['only']): Fact[] =>
-    group.length
-      ? [
-          {
-            kind: 'work',
-            label: `${namesNoFile ? 'wrote' : 'also wrote'} ${listed(
-              group.map(({ path }) => shortName(path)),
-              only ? 8 : 2,
-            )}`,
-            rest: atSteps(
-              group.flatMap(({ changes }) => changes.slice(-1)).sort((a, b) => a.order - b.order),
-              3,
-            ),
-            file: group[0]?.path,
-            only,
-          },
-        ]
-      : [];
+  const wrote = (chosen: FileState[], only?: Fact['only']): Fact[] =>
+    [...groupBy(chosen, makingVerb)].map(([verb, group]) => ({
+      kind: 'work',
+      label: `${namesNoFile ? '' : 'also '}${verb} ${listed(
+        group.map(({ path }) => shortName(path)),
+        only ? 8 : 2,
+      )}`,
+      rest: atSteps(
+        group.flatMap(({ changes }) => changes.slice(-1)).sort((a, b) => a.order - b.order),
+        3,
+      ),
+      file: group[0]?.path,
+      only,
+    }));
   const ran = (verb: string, chosen: Run[]): Fact[] => {
     const nameIn = (run: Run): string =>
       /^(?:service|systemctl)$/.test(run.program)

@@ -13,6 +13,7 @@ export interface Mention {
 }
 
 const PLACEHOLDER = String.raw`(?:\$\([^)\n]{1,40}\)|\{[\w ]{1,40}\}|<[\w-]{1,40}>)`;
+const PLACEHOLDERS = new RegExp(PLACEHOLDER, 'g');
 const PART = String.raw`(?:[\w.+*-]|${PLACEHOLDER})`;
 const PATH = new RegExp(
   String.raw`(?<![\w:/@.>}-])(?:~|\.{1,2})?/?(?:${PART}{1,100}/){0,20}${PART}{1,100}/?(?![\w@(])`,
@@ -25,8 +26,10 @@ const COMMON_EXTENSION =
 export function mentionsIn(sentences: Sentence[]): Mention[] {
   return sentences.flatMap(({ text, isCode }, at) =>
     Array.from(text.matchAll(PATH)).flatMap(({ 0: written, index }): Mention[] => {
+      // Most matches are plain words.
+      if (!/[./]/.test(written)) return [];
       const name = written
-        .replace(new RegExp(PLACEHOLDER, 'g'), '*')
+        .replace(PLACEHOLDERS, '*')
         .replace(/(?<=[\w*/])\.+$/, '')
         .replace(/(?<=.)\/$/, '');
       const isAbsolute = /^~?\/[\w.]/.test(name);

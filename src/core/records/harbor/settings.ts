@@ -19,9 +19,11 @@ function isSet(value: unknown): boolean {
 }
 
 const within = (pattern: RegExp, ...owners: unknown[]): Entry[] =>
-  owners
-    .flatMap((owner) => Object.entries(asFields(owner)))
-    .filter(([key, value]) => pattern.test(key) && isSet(value));
+  owners.map(asFields).flatMap((fields) =>
+    Object.keys(fields)
+      .filter((key) => pattern.test(key) && isSet(fields[key]))
+      .map((key): Entry => [key, fields[key]]),
+  );
 
 export const SETTING_RULES: SettingRule[] = [
   {
@@ -57,9 +59,18 @@ export interface Setting {
   detail: string;
 }
 
+/** A job's page asks again for every trial after each verdict. */
+const known = new WeakMap<Fields, Setting[]>();
+
 /** What a trial's config sets that bears on a fair run. */
 export function settingsOf(config: Fields | undefined): Setting[] {
   if (!config) return [];
+  const settings = known.get(config) ?? readSettings(config);
+  known.set(config, settings);
+  return settings;
+}
+
+function readSettings(config: Fields): Setting[] {
   return SETTING_RULES.flatMap((rule) => {
     const entries = rule.find(config, config.agent);
     const detail = entries
