@@ -1,6 +1,7 @@
+import path from 'node:path';
 import type { Locator } from '@playwright/test';
 import { expect, test } from '../support/editorTest';
-import { cli, writeJob } from '../support/runs';
+import { cli, pytestLog, says, sh, user, writeJob, writeTrial } from '../support/runs';
 
 const overflowOf = (part: Locator) => part.evaluate((element) => element.scrollWidth - element.clientWidth);
 const rightOf = (part: Locator) => part.evaluate((element) => element.getBoundingClientRect().right);
@@ -35,4 +36,24 @@ test("on a laptop, a failed trial's verdict bar is one line, and the task table 
   await editor.button(/^fleet-report/).click();
   await editor.button('Report as a bug').waitFor();
   expect(await overflowOf(editor.view.locator('.table:has(> .task-table)'))).toBe(0);
+});
+
+test('in a small window a failed test shows at once, and diagnoses and rewards unfold', async ({ editor, page }) => {
+  const trial = writeTrial(
+    [user('Fix the sorter.'), sh('pytest', '3 passed'), says('It is fixed.')],
+    { 'verifier/test-stdout.txt': pytestLog('test_order', 'AssertionError: wrong order') },
+    { reward: 0, speed: 1, style: 1, size: 1, docs: 0.25 },
+  );
+  await page.setViewportSize({ width: 900, height: 700 });
+  await editor.openTrajectory(path.dirname(trial), trial);
+  const finding = editor.view.locator('.finding').first();
+  const message = finding.getByText('the verifier disagreed');
+  await expect(finding).toContainText('Self-check passed');
+  await expect(message).toBeHidden();
+  await expect(editor.view.locator('.test-name')).toBeInViewport({ ratio: 1 });
+
+  await finding.getByRole('button', { name: 'why' }).click();
+  await expect(message).toBeVisible();
+  await editor.button('5 reward values').click();
+  await expect(editor.view.locator('.rewards')).toContainText('docs 0.25');
 });

@@ -18,6 +18,9 @@ describe('a summary', () => {
     );
   });
 
+  test('names an npm script as it is run', () =>
+    expect(textOf([RANK, sh('npm run check', '3 passed')])).toContain('npm run check passed'));
+
   test('tells a link from a file that was written', () => {
     const text = textOf([RANK, sh('ln -s /usr/bin/python3 /usr/local/bin/ranker'), typed('/app/extra.csv', 'a,b')]);
     expect(text).toContain('also linked ranker at 3');

@@ -16,9 +16,9 @@ export interface Check {
 export function nameOfRun({ script, program, role, args, calledTests }: Run): string {
   if (script) return nameOf(script);
   if (calledTests) return calledTests;
-  return role === 'tests' && /^(?:npm|pnpm|yarn|cargo|go|make)$/.test(program)
-    ? `${program} ${args.find((arg) => /test|check/.test(arg)) ?? 'test'}`
-    : program;
+  if (role !== 'tests' || !/^(?:npm|pnpm|yarn|cargo|go|make)$/.test(program)) return program;
+  const goal = args.find((arg) => /test|check/.test(arg)) ?? 'test';
+  return `${program} ${program === 'npm' && goal !== 'test' && args[0] === 'run' ? 'run ' : ''}${goal}`;
 }
 
 const WAS_MISUSED = /usage:|missing arg|not found|No such file|Permission denied|syntax error|^Traceback/im;

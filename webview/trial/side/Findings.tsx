@@ -28,6 +28,7 @@ const STEPS_BESIDE_TITLE = 3;
 function Item({ finding, isDismissed }: { finding: Finding; isDismissed: boolean }): VNode {
   const state = useTrial();
   const [showsAll, setShowsAll] = useState(false);
+  const [isUnfolded, setUnfolded] = useState(false);
   const { kind, severity, reach, message, steps, quote } = finding;
   const { name: trial, task } = state.view;
   const isTaskWide = state.review.state.dismissedKinds.includes(kind);
@@ -47,7 +48,7 @@ function Item({ finding, isDismissed }: { finding: Finding; isDismissed: boolean
     state.showTab('bug');
   };
   return (
-    <li class={classes('finding', isDismissed && 'dismissed')}>
+    <li class={classes('finding', isDismissed && 'dismissed', severity === 'diagnosis' && !isUnfolded && 'foldable')}>
       <Icon name={ICONS[severity][0]} colour={ICONS[severity][1]} />
       <div>
         <div class="row">
@@ -55,6 +56,11 @@ function Item({ finding, isDismissed }: { finding: Finding; isDismissed: boolean
             <strong>{FINDING_LABELS[kind]}</strong>
             {severity !== 'diagnosis' && <span class="pill">{reach ? `${severity} · ${reach}` : severity}</span>}
             {steps.length <= STEPS_BESIDE_TITLE && <StepLinks items={steps} />}
+            <span class="unfold">
+              <Button kind="link" label={plainText(message)} onClick={() => setUnfolded(true)}>
+                why
+              </Button>
+            </span>
           </div>
           <span class="row tight">
             {BUG_KIND_OF_FINDING[kind] && (

@@ -7,6 +7,7 @@ import { Button } from '../../controls/basics';
 import { TestIcon } from '../../controls/TestTable';
 import { attempt } from '../../controls/Toast';
 import { VirtualList, type ListHandle } from '../../controls/VirtualList';
+import { classes } from '../../shared/classes';
 import { useLoad, useRevision } from '../../shared/hooks';
 import { trialHost } from '../../shared/host';
 import { Output } from '../../text/Code';
@@ -77,7 +78,7 @@ export function Tests({ verifier, onLogLine }: { verifier: VerifierView; onLogLi
     );
   };
   return (
-    <section class="tests" aria-label="Tests">
+    <section class={classes('tests', tests.some(({ assertion }) => assertion) && 'explained')} aria-label="Tests">
       <div class="row wraps padded" title={`From ${plainText(testsFrom.join(', '))}`}>
         {counts.failed > 0 && <strong>{plural(counts.failed, 'test')} failed</strong>}
         {tests.length > failed ? (

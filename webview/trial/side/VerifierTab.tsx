@@ -12,11 +12,24 @@ import { Log, OpenFileButton, type LogTarget } from './Log';
 import { Tests } from './Tests';
 import { useVerifiers } from './useVerifiers';
 
-function Rewards({ verifier: { rewards, stage } }: { verifier: VerifierView }): VNode {
+/** More would take a second line from the failed tests. */
+const REWARDS_ON_A_LINE = 4;
+
+function Rewards({ verifier: { rewards, stage, counts } }: { verifier: VerifierView }): VNode {
   const { review } = useTrial();
   const { needsRewardKey, rewardKey } = review.state;
   const canPick = needsRewardKey && stage === undefined;
-  const [shown, more] = useMore(Object.entries(rewards ?? {}), 24);
+  const entries = Object.entries(rewards ?? {});
+  const [shown, more] = useMore(entries, 24);
+  const [isUnfolded, setUnfolded] = useState(canPick || !counts.failed || entries.length <= REWARDS_ON_A_LINE);
+  if (!isUnfolded)
+    return (
+      <div class="rewards row folded">
+        <Button kind="link" icon="chevron-right" onClick={() => setUnfolded(true)}>
+          {entries.length} reward values
+        </Button>
+      </div>
+    );
   return (
     <div class="rewards row wraps padded">
       {!rewards && <span>No score: the verifier recorded no reward.</span>}
@@ -95,11 +108,11 @@ function OneVerifier({ verifier }: { verifier: VerifierView }): VNode {
       {(verifier.stage !== undefined || Object.keys(verifier.rewards ?? {}).join() !== 'reward') && (
         <Rewards verifier={verifier} />
       )}
-      {verifier.notes.length > 0 && <p class="verifier-note muted">{plainText(verifier.notes.join(' '))}</p>}
       {verifier.criteria.length > 0 && <Criteria criteria={verifier.criteria} />}
       {verifier.counts.total > 0 && (
         <Tests verifier={verifier} onLogLine={(logLine) => setPlace({ file: main?.file, line: logLine })} />
       )}
+      {verifier.notes.length > 0 && <p class="verifier-note muted">{plainText(verifier.notes.join(' '))}</p>}
       {file === undefined ? (
         <Empty icon="beaker" title="There is no verifier log" />
       ) : (
