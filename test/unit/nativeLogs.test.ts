@@ -142,6 +142,15 @@ test("relayed turns are shown once, from the subagent's own file", () => {
   }
 });
 
+test('a relayed call stays where the filed one only shares its id, or lacks its result', () => {
+  const nestedWith = (records: object[]) =>
+    load(writeTrial(undefined, { 'agent/s.jsonl': relayingSession, 'agent/s/subagents/a.jsonl': lines(...records) }))
+      .trajectory.steps.filter(({ depth }) => depth > 0)
+      .flatMap(({ actions }) => actions.map(({ command, output }) => `${command} ${output}`));
+  expect(nestedWith(claude('x', 'pwd', { isSidechain: true })).sort()).toEqual(['ls out', 'pwd out']);
+  expect(nestedWith(claude('x', 'ls', { isSidechain: true }).slice(0, 2))).toEqual(['ls out']);
+});
+
 test.each(LOGS.filter(([, text]) => text.includes('"role"')))('%s reads alike with retyped roles', (name, text) => {
   const retyped = text.replace(/(?<=role\\?":\\?")\w+/g, (role) => ` ${role.toUpperCase()}`);
   const told = (content: string) =>

@@ -19,11 +19,9 @@ function isSet(value: unknown): boolean {
 }
 
 const within = (pattern: RegExp, ...owners: unknown[]): Entry[] =>
-  owners.map(asFields).flatMap((fields) =>
-    Object.keys(fields)
-      .filter((key) => pattern.test(key) && isSet(fields[key]))
-      .map((key): Entry => [key, fields[key]]),
-  );
+  owners
+    .flatMap((owner) => Object.entries(asFields(owner)))
+    .filter(([key, value]) => pattern.test(key) && isSet(value));
 
 export const SETTING_RULES: SettingRule[] = [
   {

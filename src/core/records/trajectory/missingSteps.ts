@@ -25,7 +25,7 @@ function anchorOf(log: Log, steps: Step[], shown: PlacedCall[]): Step | undefine
 }
 
 /** A converter that ran at a timeout may have a call and not its result. */
-function lendResult({ output, exitCode, status }: Action, twin: Action): void {
+export function lendResult({ output, exitCode, status }: Action, twin: Action): void {
   if (output && twin.output === undefined && !twin.sharesOutput && twin.callId)
     Object.assign(twin, { output, exitCode, status });
 }

@@ -1,9 +1,9 @@
 import type { Problem } from '../../base/files/errors';
 import { reporting, type Folder } from '../../base/files/folder';
 import { LIMITS } from '../../base/files/limits';
-import { callsOf } from './callMatching';
+import { callsOf, matchCalls } from './callMatching';
 import { readLogDocument } from './file';
-import { isSubagents, missingSteps, type Log } from './missingSteps';
+import { isSubagents, lendResult, missingSteps, type Log } from './missingSteps';
 import type { Step, Trajectory } from './model';
 
 type ReadLog = Log & { isCut: boolean };
@@ -12,16 +12,25 @@ type ReadLog = Log & { isCut: boolean };
 const rank = (log: Log): number => (isSubagents(log) ? 1 : log.isStream ? 2 : 0);
 
 /** A subagent's own file has its words too, so the turns that its session only relays are taken from there. */
-function dropRelayed(logs: Log[], trajectory: Trajectory): void {
-  const keysOf = ({ actions, message }: Step): (string | undefined)[] =>
-    actions.length ? actions.map(({ callId }) => callId) : [message];
-  const filed = new Set(logs.filter(isSubagents).flatMap(({ steps }) => steps.flatMap(keysOf)));
-  const isFiled = (step: Step): boolean => step.depth > 0 && keysOf(step).every((key) => key && filed.has(key));
+function dropRelayed(logs: Log[], trajectory: Trajectory, loggedIds: Set<string>): void {
+  const filed = logs.filter(isSubagents).flatMap(({ steps }) => steps);
+  if (!filed.length) return;
+  const words = new Set(filed.map(({ message }) => message));
   const sessions = [
     ...logs.filter((log) => !isSubagents(log)),
     ...(trajectory.documents[0]?.isLog ? [trajectory] : []),
   ];
-  for (const session of sessions) session.steps = session.steps.filter((step) => !isFiled(step));
+  for (const session of sessions) {
+    const twins = matchCalls(
+      callsOf(filed),
+      session.steps.filter(({ depth }) => depth > 0),
+      loggedIds,
+    );
+    for (const [action, twin] of twins) lendResult(action, twin.action);
+    const isFiled = ({ depth, actions, message }: Step): boolean =>
+      actions.length ? actions.every((action) => twins.has(action)) : depth > 0 && message !== '' && words.has(message);
+    session.steps = session.steps.filter((step) => !isFiled(step));
+  }
 }
 
 function readLogs(folder: Folder, files: string[], trajectory: Trajectory, problems: Problem[]): ReadLog[] {
@@ -58,9 +67,9 @@ function becomeMain(trajectory: Trajectory, log: Log): void {
  */
 export function addNativeLogs(folder: Folder, files: string[], trajectory: Trajectory, problems: Problem[]): string[] {
   const logs = readLogs(folder, files, trajectory, problems);
-  dropRelayed(logs, trajectory);
   const hasConversion = trajectory.steps.length > 0 && !trajectory.documents[0]?.isLog;
   const loggedIds = new Set(logs.flatMap(({ steps }) => callsOf(steps).flatMap(({ action }) => action.callId ?? [])));
+  dropRelayed(logs, trajectory, loggedIds);
   for (const log of logs) {
     const { file } = log;
     if (!trajectory.steps.length) becomeMain(trajectory, log);
