@@ -152,7 +152,7 @@ test('a relayed call stays where the filed one only shares its id, or lacks its 
 });
 
 test.each(LOGS.filter(([, text]) => text.includes('"role"')))('%s reads alike with retyped roles', (name, text) => {
-  const retyped = text.replace(/(?<=role\\?":\\?")\w+/g, (role) => ` ${role.toUpperCase()}`);
+  const retyped = text.replace(/(?<=role\\?":\\?")\w+/g, (role) => ` ${role.toUpperCase()}.`);
   const told = (content: string) =>
     load(writeTrial(undefined, { [`agent/${name}`]: content })).trajectory.steps.map(({ source, actions }) => [
       source,
@@ -230,11 +230,35 @@ test("another command under a shown call's id is shown, and the same command und
 test('calls under a role that is not the assistant are shown, with a notice', () => {
   const calls = [{ id: 'c', function: { name: 'bash', arguments: '{"command":"ls"}' } }];
   const file = path.join(
-    writeFiles({ 'chat.json': JSON.stringify([{ role: 'assistant.', tool_calls: calls }]) }),
+    writeFiles({ 'chat.json': JSON.stringify([{ role: 'helper', tool_calls: calls }]) }),
     'chat.json',
   );
   expect(commandsIn(file)).toEqual(['1 ls']);
   expect(load(file).problems).toMatchObject([
-    { file: 'chat.json', message: expect.stringMatching(/^step 1 .*"assistant\."/) },
+    { file: 'chat.json', message: expect.stringMatching(/^step 1 .*"helper"/) },
   ]);
+});
+
+test.each([
+  ['pi', (id: string, command: string) => pi(id, command)],
+  ['Codex', (id: string, command: string) => [codexCall(id, command), codexOutput(id)]],
+  ['Claude Code', claude],
+])('%s: a call in a record of an unknown type is shown', (_, recordsOf) => {
+  const unknown = recordsOf('2', 'make').map((record) => ({
+    ...record,
+    type: 'later_kind',
+    message: 'message' in record ? { role: record.type, ...record.message } : undefined,
+  }));
+  const { steps } = load(
+    writeTrial(undefined, { 'agent/s.jsonl': lines(...recordsOf('1', 'ls'), ...unknown) }),
+  ).trajectory;
+  expect(steps.flatMap(({ actions }) => actions)).toMatchObject([
+    { command: 'ls' },
+    { command: 'make', output: 'out' },
+  ]);
+});
+
+test("pi's stream tells a call several times, and it is shown once", () => {
+  const told = ['message_start', 'message_update', 'message_end', 'turn_end'].map((type) => pi('1', 'ls', type)[0]);
+  expect(commandsIn(writeTrial(undefined, { 'agent/pi.txt': lines(...told) }))).toEqual(['1 ls']);
 });

@@ -7,7 +7,20 @@ import { readVerifiers } from '../../src/core/records/verifier/read';
 import { exportManualReview } from '../../src/core/review/manualReviewExport';
 import { applyImport, planImport } from '../../src/core/review/manualReviewImport';
 import { ReviewStore } from '../../src/core/review/store';
-import { atif, audit, load, result, says, sh, TRIAL, user, writeFiles, writeJob, writeTrial } from '../support/runs';
+import {
+  atif,
+  audit,
+  load,
+  pytestLog,
+  result,
+  says,
+  sh,
+  TRIAL,
+  user,
+  writeFiles,
+  writeJob,
+  writeTrial,
+} from '../support/runs';
 
 const utf16 = (text: string) => Buffer.from(text, 'utf16le');
 const ENCODINGS: [string, (text: string) => string | Buffer][] = [
@@ -151,4 +164,25 @@ test('an import says what it read as unknown', () => {
 test("a test's status may have spaces and capitals", () => {
   const trial = load(writeTrial([], { 'verifier/ctrf.json': { results: { tests: [{ status: ' Passed ' }] } } }));
   expect(readVerifiers(trial, [])[0].counts.passed).toBe(1);
+});
+
+describe('a verifier that was saved by hand', () => {
+  const statusesIn = (files: Record<string, unknown>) =>
+    readVerifiers(load(writeTrial([], files)), [])[0].tests.map(({ status }) => status);
+  const log = pytestLog('test_order', 'AssertionError: wrong');
+
+  test.each([
+    ['test-stdout.TXT', log],
+    ['test-stdout.txt', log.replaceAll(' ', '\u00a0')],
+  ])('gives its tests from %s', (name, text) => {
+    expect(statusesIn({ [`verifier/${name}`]: text })).toContain('failed');
+    expect(statusesIn({ [`verifier/${name}`]: text })).toEqual(statusesIn({ 'verifier/test-stdout.txt': log }));
+  });
+
+  test('gives its tests from junit.XML', () =>
+    expect(statusesIn({ 'verifier/junit.XML': '<testsuite><testcase name="t"/></testsuite>' })).toEqual(['passed']));
+
+  test.each([' Passed', 'passed.', 'ｐａｓｓｅｄ'])('reads the status "%s"', (status) =>
+    expect(statusesIn({ 'verifier/ctrf.json': { results: { tests: [{ name: 't', status }] } } })).toEqual(['passed']),
+  );
 });

@@ -19,6 +19,11 @@ export function asString(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+/** A word of a fixed vocabulary, such as a role or a status, however it was typed. */
+export function asKeyword(value: unknown): string | undefined {
+  return asName(asName(value)?.normalize('NFKC').trim().toLowerCase().replace(/\.$/, ''));
+}
+
 /** A string with something in it. */
 export function asName(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;

@@ -17,7 +17,7 @@ function placeAt(folder: Folder, directory: string, stage?: string): VerifierPla
   const files = folder.has(directory) ? folder.list(directory, LIMITS.listedFiles).map(({ name }) => name) : [];
   const stdout = `${directory}/test-stdout.txt`;
   const others = files.filter(
-    (file) => /\.(?:txt|log|out)$/.test(file) && file !== stdout && !file.endsWith('/reward.txt'),
+    (file) => /\.(?:txt|log|out)$/i.test(file) && file !== stdout && !file.endsWith('/reward.txt'),
   );
   return { directory, stage, files, logFiles: folder.has(stdout) ? [stdout, ...others] : others };
 }

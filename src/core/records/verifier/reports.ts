@@ -1,6 +1,6 @@
 import { XMLParser } from 'fast-xml-parser';
 import { describeError, InputError } from '../../base/files/errors';
-import { asFields, asList, asName, asNumber, isFields, lookUp, type Fields } from '../../base/files/values';
+import { asFields, asKeyword, asList, asName, asNumber, isFields, lookUp, type Fields } from '../../base/files/values';
 import { withoutColours } from '../../base/text/terminal';
 import { assertionIn, type Criterion, type TestResult, type TestStatus } from './model';
 
@@ -28,8 +28,7 @@ function withFailure(
   return { ...test, assertion: assertionIn(trace) ?? assertionIn(message) ?? message ?? trace, trace };
 }
 
-const statusOf = (word: unknown): TestStatus =>
-  lookUp(CTRF_STATUS, asName(word)?.trim().toLowerCase() ?? '') ?? 'other';
+const statusOf = (word: unknown): TestStatus => lookUp(CTRF_STATUS, asKeyword(word) ?? '') ?? 'other';
 
 export function readCtrf(report: unknown): TestResult[] {
   const { tests } = asFields(asFields(report).results);

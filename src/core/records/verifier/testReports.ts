@@ -42,7 +42,7 @@ export function readTestReports(
   const kinds: [string[], (file: string) => TestResult[]][] = [
     [[main], ctrf],
     [files.filter((file) => file !== main && /ctrf[^/]*\.json$/i.test(file.slice(-200))), ctrf],
-    [files.filter((file) => file.endsWith('.xml')), junit],
+    [files.filter((file) => /\.xml$/i.test(file)), junit],
   ];
   let found: Pick<Verifier, 'tests' | 'testsFrom'> = { tests: [], testsFrom: [] };
   for (const [names, read] of kinds) {

@@ -1,5 +1,6 @@
 import {
   asFields,
+  asKeyword,
   asList,
   asName,
   asNumber,
@@ -75,7 +76,7 @@ function readStep(value: unknown, index: number, origin: Origin, linker: ResultL
   const pointer = `${origin.pointer}/steps/${index}`;
   const id = asNumber(raw.step_id);
   const hasId = id !== undefined && Number.isSafeInteger(id) && id >= 0;
-  const step = newStep(origin, hasId ? id : index + 1, pointer, asName(raw.source)?.trim().toLowerCase() ?? 'unknown');
+  const step = newStep(origin, hasId ? id : index + 1, pointer, asKeyword(raw.source) ?? 'unknown');
   if (!hasId) step.ref.pointer = pointer;
 
   const content = readContent(raw.message);

@@ -27,10 +27,10 @@ export const codexRollout: TrajectoryFormat = {
       if (type === 'token_count') context.usage = asFields(item.info).total_token_usage ?? context.usage;
       if (record.type === 'compacted')
         log.push({ ...place, message: { role: 'system', content: item.message }, compaction: true });
-      if (record.type !== 'response_item') return;
+      const isTurn = item.role !== undefined || /_call(?:_output)?$/.test(type);
+      if (record.type === 'event_msg' || (record.type !== 'response_item' && !isTurn)) return;
       if (roleOf(item) !== 'assistant' && type !== 'reasoning' && !type.endsWith('_call')) {
-        const isKnown = item.role !== undefined || type.endsWith('_call_output');
-        log.push({ ...place, message: isKnown ? item : { role: 'system', content: outlineOf(item) } });
+        log.push({ ...place, message: isTurn ? item : { role: 'system', content: outlineOf(item) } });
         reply = undefined;
         return;
       }

@@ -1,5 +1,6 @@
 import {
   asFields,
+  asKeyword,
   asList,
   asName,
   asNumber,
@@ -26,8 +27,7 @@ export const isOwnBlock = (block: unknown): boolean =>
     asString(asFields(block).type) ?? '',
   );
 
-export const roleOf = (message: unknown): string | undefined =>
-  asName(asString(asFields(message).role)?.trim().toLowerCase());
+export const roleOf = (message: unknown): string | undefined => asKeyword(asFields(message).role);
 
 /** OpenAI's Responses API lists calls and results as items of their own. */
 export const isItem = (message: Fields, type: RegExp): boolean =>

@@ -3,8 +3,10 @@ import type { TrajectoryFormat } from '../document';
 import { roleOf } from './messageParts';
 import { readMessages, type LoggedMessage } from './messages';
 
-const isMessage = ({ type, message }: Fields): boolean =>
-  (type === 'message' || type === 'message_end') && typeof asFields(message).role === 'string';
+/** A stream tells each message several times. Any other record with a message is shown, whatever its type. */
+const RETOLD_IN: unknown[] = ['message_start', 'message_update', 'turn_end'];
+
+const isMessage = ({ type, message }: Fields): boolean => !RETOLD_IN.includes(type) && roleOf(message) !== undefined;
 
 function timeOf(milliseconds: unknown): string | undefined {
   const date = new Date(asNumber(milliseconds) ?? NaN);
@@ -28,7 +30,8 @@ function loggedIn(record: Fields, index: number): LoggedMessage[] {
 export const pi: TrajectoryFormat = {
   read(content, origin) {
     const records = asList(content).map(asFields);
-    if (!records.some(isMessage)) return undefined;
+    if (!records.some((record) => (record.type === 'message' || record.type === 'message_end') && isMessage(record)))
+      return undefined;
     const isStream = records.some(({ type }) => type === 'message_end');
     return { ...readMessages('pi or OpenClaw log', records.flatMap(loggedIn), origin), isStream };
   },

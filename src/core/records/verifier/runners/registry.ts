@@ -19,7 +19,7 @@ export interface LoggedRun extends TestRun {
 /** What each runner that wrote to a log says. */
 export function readTestLog(log: string): LoggedRun[] {
   // Rust's runner resets a colour as terminfo says, which also selects the usual character set.
-  const text = withoutColours(log).replaceAll('\x1b(B', '').replaceAll('\x0f', '');
+  const text = withoutColours(log).replaceAll('\x1b(B', '').replaceAll('\x0f', '').replaceAll('\xa0', ' ');
   let lines: string[] | undefined;
   return RUNNERS.filter(({ sign }) => sign.test(text)).flatMap((runner) => {
     lines ??= text.split(text.includes('\n') ? '\n' : '\r').map((line) => line.trimEnd());
