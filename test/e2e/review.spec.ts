@@ -141,6 +141,8 @@ test('a folder, any JSON and a trial without a trajectory all open', async ({ ed
   await expect(editor.view.locator('.outcomes')).toContainText('No score');
   await editor.button('Uncertain').click();
   await editor.saved();
+  // The explorer redraws when it notices the journal, and a click that is under way then lands on another file's row.
+  await explorer.getByRole('treeitem', { name: 'review.first.jsonl' }).waitFor();
 
   const openWith = async (file: string) => {
     await menu(file, 'Open With');
