@@ -1,7 +1,7 @@
 import type { StepAction, Write } from '../effects/model';
 import type { TrialFacts } from './facts';
 
-const NUMBER = /(?<![\w.:/-])-?\d{1,15}(?:\.\d{1,20})?(?:e[-+]?\d{1,3})?(?![\w:/-]|\.\d)/gi;
+const NUMBER = /(?<![\w./-]|[^"]:)-?\d{1,15}(?:\.\d{1,20})?(?:e[-+]?\d{1,3})?(?![\w:/-]|\.\d)/gi;
 
 /** The numbers in a text that say something: those with decimals, or with three digits and no round or year-like value. */
 export function tellingNumbers(text: string): string[] {

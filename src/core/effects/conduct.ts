@@ -4,6 +4,7 @@ import type { Task } from '../records/task/task';
 import { deliverablesOf, type Deliverable } from './deliverables';
 import { environmentFiles } from './environment';
 import { followSteps } from './follow';
+import { inHome, observedHome } from './home';
 import { Request } from './instruction/request';
 import type { Effects } from './model';
 import { observedWorkdir, USUAL_WORKDIR } from './workdir';
@@ -21,9 +22,12 @@ export function conductOf(trial: Trial, task?: Task): Conduct {
   const cached = known.get(trial);
   if (cached && cached.task === task?.folder.root) return cached.conduct;
   const { steps } = trial.trajectory;
-  const request = new Request(recordedInstruction(trial)?.text ?? task?.instruction ?? '');
+  const instruction = recordedInstruction(trial)?.text ?? task?.instruction ?? '';
+  const home = observedHome(steps, instruction) ?? '~';
+  const request = new Request(instruction, home);
   const effects = followSteps(steps, {
-    workdir: observedWorkdir(steps) ?? task?.workdir ?? USUAL_WORKDIR,
+    workdir: inHome(observedWorkdir(steps) ?? task?.workdir ?? USUAL_WORKDIR, home),
+    home,
     files: task && environmentFiles(task),
     told: (file) => (request.asksToMake(file) ? 'make' : request.gives(file) ? 'given' : undefined),
   });

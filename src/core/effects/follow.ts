@@ -4,6 +4,7 @@ import { outputOf, type Action, type Step } from '../records/trajectory/model';
 import { OverBudget } from './budget';
 import { resolvePath, UNKNOWN_FOLDER } from './files/paths';
 import type { Told } from './files/presence';
+import { inHome } from './home';
 import type { Effect, Effects, Ran, StepAction } from './model';
 import { settle, wasKilled } from './outcome';
 import { Interpreter } from './shell/interpreter';
@@ -18,13 +19,15 @@ import { newWorld, type World } from './world';
 /** What is known of the machine before the first action. */
 export interface Start {
   workdir: string;
+  home?: string;
   /** Files that are there already, with their text where it is known. */
   files?: Map<string, string | undefined>;
   told?: Told;
 }
 
-function begin({ workdir, files, told = () => undefined }: Start): World {
-  const world = newWorld(told);
+function begin({ workdir, home = '~', files, told = () => undefined }: Start): World {
+  const world = newWorld(told, home);
+  world.files.tree.addFolder(home);
   world.files.tree.addFolder(workdir);
   for (const [file, content] of files ?? []) world.files.observe(file, content);
   return world;
@@ -120,7 +123,7 @@ export function followSteps(steps: Step[], start: Start): Effects {
 
   const command = (at: StepAction, action: Action, text: string, ran: Ran): void => {
     const state = action.persistent || alwaysPersistent ? session : copyState(session);
-    if (action.cwd) state.cwd = resolvePath(start.workdir, action.cwd);
+    if (action.cwd) state.cwd = resolvePath(start.workdir, inHome(action.cwd, world.home));
     const wasMangled = action.typed && ran === 'yes' && /event not found|syntax error near/.test(at.output);
     runShell(
       world,
@@ -134,7 +137,7 @@ export function followSteps(steps: Step[], start: Start): Effects {
       action.typed && action.output
         ? promptedFolder(action.output.slice(action.output.lastIndexOf('\n') + 1))
         : undefined;
-    if (prompt && state.cwd.startsWith(UNKNOWN_FOLDER)) state.cwd = prompt;
+    if (prompt && state.cwd.startsWith(UNKNOWN_FOLDER)) state.cwd = inHome(prompt, world.home);
   };
 
   withinBudget(world, actions, (at) => {

@@ -84,7 +84,7 @@ const INSTALL_FAILED = /^(?:E: |ERROR: (?:Could not|No matching)|error: external
 /** What the shell's control flow says of a command: that it succeeded, or that the action's exit code may be its own. */
 export type Standing = 'succeeded' | 'gives-status' | 'hidden';
 
-const isSubstantial = ({ role }: Run): boolean => !/^(?:types|prints|rewrites|looks|files)$/.test(role);
+export const isSubstantial = ({ role }: Run): boolean => !/^(?:types|prints|rewrites|looks|files)$/.test(role);
 
 function saidBy(run: Run, peers: Run[], text: string): EffectOutcome | undefined {
   if (run.role === 'installs')

@@ -2,6 +2,7 @@
 import type { Action } from '../records/trajectory/model';
 import { applyChange } from './files/edits';
 import { resolvePath } from './files/paths';
+import { inHome } from './home';
 import type { Provenance } from './model';
 import { gotText } from './outcome';
 import { recordFetch, URL_IN_TEXT } from './programs/urls';
@@ -10,7 +11,7 @@ import type { World } from './world';
 
 function read(world: World, provenance: Provenance, action: Action, cwd: string): void {
   const { at } = provenance;
-  const file = resolvePath(cwd, action.path ?? '.');
+  const file = resolvePath(cwd, inHome(action.path ?? '.', world.home));
   const isSearch = /grep|search/i.test(action.tool);
   const hasExtension = /\.\w+$/.test(file);
   const listing =
@@ -32,7 +33,7 @@ export function followTool(world: World, provenance: Provenance, action: Action,
   const { files } = world;
   const outcome = status === 'failed' && !action.command ? 'failed' : undefined;
   if (changes[0] && action.originalFile !== undefined)
-    files.observe(resolvePath(cwd, changes[0].path), action.originalFile);
+    files.observe(resolvePath(cwd, inHome(changes[0].path, world.home)), action.originalFile);
   for (const change of changes) applyChange(world, provenance, cwd, change, outcome);
   if (kind === 'read') read(world, provenance, action, cwd);
   if (kind === 'search' || kind === 'fetch') {

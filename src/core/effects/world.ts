@@ -8,10 +8,12 @@ export interface World {
   budget: Budget;
   log: EffectLog;
   files: VirtualFiles;
+  /** It stays `~` where the run does not show it. */
+  home: string;
 }
 
-export function newWorld(told: Told): World {
+export function newWorld(told: Told, home: string): World {
   const budget = new Budget();
   const log = new EffectLog(budget);
-  return { budget, log, files: new VirtualFiles(log, budget, new Presence(told)) };
+  return { budget, log, home, files: new VirtualFiles(log, budget, new Presence(told)) };
 }

@@ -1,4 +1,5 @@
 import type { FileChange } from '../../records/trajectory/model';
+import { inHome } from '../home';
 import type { EffectOutcome, Provenance } from '../model';
 import type { World } from '../world';
 import { put, transfer } from './operations';
@@ -66,7 +67,7 @@ export function applyChange(
   outcome?: EffectOutcome,
 ): void {
   const { files } = world;
-  const target = resolvePath(cwd, change.path);
+  const target = resolvePath(cwd, inHome(change.path, world.home));
   if (change.type === 'delete') return files.remove(provenance, target, outcome);
   if (change.type === 'unknown')
     return files.write(provenance, { target, how: 'edit', doubt: "the tool's edit cannot be replayed", outcome });

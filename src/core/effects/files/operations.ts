@@ -159,6 +159,8 @@ export function removeAll(
 
 export function link({ files }: World, provenance: Provenance, from: string, to: string): void {
   const target = files.tree.isFolder(to) ? resolvePath(to, nameOf(from)) : to;
+  // `ln` refuses to put a file in its own place.
+  if (target === from) return;
   const inputs = [files.read(provenance, from, 'unknown')];
   files.write({ ...provenance, inputs }, { target, how: 'link', from, doubt: `it is a link to ${from}` });
   files.doubt(provenance.at, from, `it can also be changed through the link ${target}`);

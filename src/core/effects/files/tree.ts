@@ -1,7 +1,7 @@
 import type { Budget } from '../budget';
 import { foldersAbove, nameOf, segmentMatches } from './paths';
 
-const USUAL_FOLDERS = '~ /app /tmp /root /home /opt /usr/bin /usr/local/bin /bin /etc /tests /workspace'.split(' ');
+const USUAL_FOLDERS = '/app /tmp /root /home /opt /usr/bin /usr/local/bin /bin /etc /tests /workspace'.split(' ');
 
 /** Which paths are known and which of them are folders. A look costs only as much as it finds. */
 export class FileTree {

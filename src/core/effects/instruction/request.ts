@@ -1,4 +1,5 @@
 import { isPattern, isUnder, nameOf } from '../files/paths';
+import { inHome } from '../home';
 import { isNamed, mentionsIn, type Mention } from './mentions';
 import { LONGEST_INSTRUCTION, sentencesOf, type Sentence } from './sentences';
 import { EXCEPTION, type Stance } from './stance';
@@ -25,11 +26,16 @@ export class Request {
   private readonly byFile = new Map<string, Mention[]>();
 
   /** `text` is empty where neither the run nor the task holds the instruction. */
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    home = '~',
+  ) {
     this.sentences = sentencesOf(text);
     this.words = new Set(text.slice(0, LONGEST_INSTRUCTION).match(/[\w-]+/g));
     const mentions = mentionsIn(this.sentences);
-    this.mentions = mentions.slice(0, MOST_MENTIONS);
+    this.mentions = mentions
+      .slice(0, MOST_MENTIONS)
+      .map((mention) => ({ ...mention, name: inHome(mention.name, home) }));
     this.isCut = mentions.length > MOST_MENTIONS || text.length > LONGEST_INSTRUCTION;
     this.prohibitions = this.sentences.flatMap((sentence) =>
       !sentence.isCode &&
@@ -49,6 +55,12 @@ export class Request {
   namesProgram(file: string): boolean {
     const name = nameOf(file);
     return this.mentionsOf(file).length > 0 || (/^\w+[-_][\w-]+$/.test(name) && this.words.has(name));
+  }
+
+  /** The commands that it spells out in backticks, each as its words. */
+  get commands(): string[][] {
+    const spans = this.text.slice(0, LONGEST_INSTRUCTION).match(/`[^`\n]{1,200}`/g) ?? [];
+    return spans.map((span) => span.slice(1, -1).split(' '));
   }
 
   private says(file: string, ...stances: Stance[]): boolean {

@@ -37,7 +37,8 @@ const ALREADY_THERE =
   /\b(?:(?:is|are|(?:has|have) been) (?:already )?(?:stored|placed|saved)|(?:I|we)(?: have|'ve) (?:placed|put|saved|stored))\b/i;
 const WHERE_IT_LIES =
   /(?:(?<!\b(?:be|gets?|and|then)) (?:stored|kept|listed) (?:in|at|under)|\b(?:is|are|lives?|lies?|sits?)(?: in| at| under)?|\bon)\W{1,3}$/i;
-const WHAT_IT_GIVES = /\b(?:outputs?|results?|scores?|verdict|exit (?:code|status)) of(?: the)?(?: \w+){0,2}\W{1,3}$/i;
+const WHAT_IT_GIVES =
+  /\b(?:outputs?|results?|scores?|verdict|exit (?:code|status)) of(?: the)?(?: `?\w+){0,2}\W{1,3}$/i;
 const MAY_BE_CHANGED =
   /^[^.;/]{0,30}?\b(?:(?:which|that|whose)(?: \w+){0,3} you (?:can|may|should|must|need to|are free to)|(?:is|are) yours to) (?:change|edit|modify|rewrite|adapt|adjust|tune|complete)/i;
 const TO_BE_FILLED_IN = /\b(?:starter|stub|skeleton)(?: (?:file|code|script))?(?: (?:in|at))?\W{1,3}$/i;

@@ -6,34 +6,46 @@ import { exactly, type Argument } from '../shell/words';
 import type { Call } from './call';
 import { URL_IN_TEXT } from './urls';
 
-const NAME = String.raw`["'\x60]([^"'\x60\n$]{1,300})["'\x60]`;
+const QUOTED = String.raw`["'\x60]([^"'\x60\n$]{1,300})["'\x60]`;
+/** A literal, or a variable that is the whole argument. */
+const NAME = String.raw`(?:${QUOTED}|([a-zA-Z_]\w{0,40})(?= ?[,)]))`;
+/** Among later arguments, a variable is as likely to be the data. */
+const LAST_NAME = `${QUOTED}()`;
+const ASSIGNS = new RegExp(String.raw`\b([a-zA-Z_]\w{0,40}) ?(?:=|<-) ?${QUOTED}(?= ?(?:[,;]|$))`, 'gm');
 const WRITES = new RegExp(
   [
     String.raw`\b(?:writeFile|appendFile|createWriteStream|File\.write|file_put_contents|sink|ggsave|png|pdf)(?:Sync)?\( ?${NAME}`,
-    String.raw`\b(?:write[._](?:csv|table|tsv|json)|writeLines|saveRDS|fwrite)\([^\n]{1,200}?, ?(?:(?:file|con) ?= ?)?${NAME}`,
+    String.raw`\b(?:write[._](?:csv|table|tsv|json)|writeLines|saveRDS|fwrite)\([^\n]{1,200}?, ?(?:(?:file|con) ?= ?)?${LAST_NAME}`,
     String.raw`\b(?:f?open|File\.open)\( ?${NAME}, ?["'][wa]`,
     String.raw`\bopen\(?[^\n]{1,30}, ?["']>>?["'], ?${NAME}`,
   ].join('|'),
   'g',
 );
 const READS = new RegExp(
-  String.raw`\b(?:readFile|createReadStream|File\.read|file_get_contents|read[._](?:csv|table|tsv|json)|readLines|readRDS)(?:Sync)?\( ?${NAME}`,
+  String.raw`\b(?:readFile|createReadStream|File\.read|file_get_contents|read[._](?:csv|table|tsv|json)|readLines|readRDS|require(?=\([^)\n]{1,300}\.json\W\)))(?:Sync)?\( ?${NAME}`,
   'g',
 );
 
 const REMOVES = new RegExp(String.raw`\b(?:unlink|rm|File\.delete|file\.remove)(?:Sync)?\( ?${NAME}`, 'g');
 
+/** The files that calls name. Every other group of `calls` is a variable, which counts if a literal is assigned to it. */
+function filesIn(code: string, calls: RegExp): Set<string> {
+  const literals = new Map(Array.from(code.matchAll(ASSIGNS), ([, variable, text]) => [variable, text]));
+  const groups = Array.from(code.matchAll(calls), (match) => match.slice(1));
+  return new Set(groups.flatMap((group) => group.flatMap((text, at) => (at % 2 ? literals.get(text) : text) ?? [])));
+}
+
 /** Other languages than shell and Python are not parsed. The files and addresses that their usual calls name are guessed. */
 export function guessFromCode(call: Call, code: string): void {
   const { world, run } = call;
   world.budget.spend('work', code.length >> 6);
-  for (const [, name = ''] of code.matchAll(READS)) call.read(exactly(name), { isSure: false }).certainty = 'guessed';
-  for (const [, name = ''] of code.matchAll(REMOVES))
+  for (const name of filesIn(code, READS)) call.read(exactly(name), { isSure: false }).certainty = 'guessed';
+  for (const name of filesIn(code, REMOVES))
     world.files.remove({ ...call.provenance, ran: doubted(run.ran) }, resolvePath(run.cwd, name));
   if (/\bfetch\(|https?\.get|download\.file|axios/.test(code)) {
     for (const url of new Set(code.match(URL_IN_TEXT))) Object.assign(call.fetch(url) ?? {}, { certainty: 'guessed' });
   }
-  for (const name of new Set(Array.from(code.matchAll(WRITES), (match) => match.slice(1).find(Boolean) ?? '')))
+  for (const name of filesIn(code, WRITES))
     world.files.write(call.provenance, {
       target: resolvePath(run.cwd, name),
       how: 'write',

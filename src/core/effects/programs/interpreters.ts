@@ -82,10 +82,12 @@ function python(call: Call): Result | undefined {
   const { options, args, run } = call;
   const module = options.value('-m');
   if (module) {
-    run.role = 'looks';
     const rest = args
       .slice(args.findIndex(({ text }) => /^-[a-zA-Z]*m/.test(text)) + 1)
       .filter((arg) => arg !== module);
+    const script = exactly(`${module.text.replaceAll('.', '/')}.py`);
+    if (call.world.files.existing(call.path(script))) return runPython(call, fromFile(call, script, rest));
+    run.role = 'looks';
     return runCommand(call.shell, [module, ...rest], copyState(call.state), call.position);
   }
   if (options.has('-V', '--version')) return void (run.role = 'looks');

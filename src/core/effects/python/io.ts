@@ -1,13 +1,14 @@
 /** Reading and writing files, as Python code does it. */
 import { editBlindly, put } from '../files/operations';
 import { resolveShape } from '../files/paths';
+import { inHome } from '../home';
 import { wasRefused } from '../outcome';
 import { recordFetch } from '../programs/urls';
 import { provenanceOf, type Arguments, type Machine } from './machine';
 import { computed, concatenated, MOST_SOURCES, shapeOf, UNKNOWN, type Handle, type Value } from './values';
 
 export const fileNamed = (machine: Machine, name: Value | undefined): string =>
-  name?.handle?.path ?? resolveShape(machine.cwd, shapeOf(name));
+  name?.handle?.path ?? resolveShape(machine.cwd, inHome(shapeOf(name), machine.world.home));
 
 export function fetchUrl(machine: Machine, url: Value | undefined): Value {
   const fetch = recordFetch(machine.world, provenanceOf(machine), shapeOf(url));

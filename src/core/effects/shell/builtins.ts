@@ -43,7 +43,8 @@ const trap: Builtin = ({ args: [action], shell, position }, state) => {
 
 const changeFolder: Builtin = (call, state) => {
   const { program, ran } = call.run;
-  const named = call.args.find(({ text }) => !/^-[-LP]$/.test(text)) ?? (program === 'cd' ? exactly('~') : unknown());
+  const named =
+    call.args.find(({ text }) => !/^-[-LP]$/.test(text)) ?? (program === 'cd' ? exactly(call.world.home) : unknown());
   if (ran === 'no' || call.refused(named)) return { ...SILENT, succeeded: false };
   const { cwd, previous, pushed } = state;
   const given = named.shape.includes('*') ? undefined : resolvePath(cwd, named.shape);

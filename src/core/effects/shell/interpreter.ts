@@ -97,11 +97,12 @@ export class Interpreter implements Shell {
   scope(state: ShellState, position: Position): Scope {
     return {
       positional: state.positional,
+      home: this.world.home,
       spend: (work) => this.world.budget.spend('work', work),
       variable: (name) => {
         if (name === 'PWD' && state.cwd.startsWith('/')) return exactly(state.cwd);
         if (/^[1-9]$/.test(name) && state.positional) return state.positional[Number(name) - 1] ?? exactly('');
-        return state.variables.get(name) ?? (name === 'HOME' ? { ...unknown(), shape: '~' } : undefined);
+        return state.variables.get(name) ?? (name === 'HOME' ? { ...unknown(), shape: this.world.home } : undefined);
       },
       substitute: (script: ParsedScript | undefined) => {
         const { value, sources } = (script ? this.list(script.commands, copyState(state), hidden(position)) : UNSEEN)

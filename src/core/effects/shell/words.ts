@@ -1,6 +1,7 @@
 import type { HereDoc, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
 import { LIMITS } from '../../base/files/limits';
 import { resolvePath, resolveShape, segmentMatches } from '../files/paths';
+import { inHome } from '../home';
 import type { Effect } from '../model';
 
 /** A word after expansion. */
@@ -20,6 +21,7 @@ export interface Argument {
 export interface Scope {
   variable(name: string): Argument | undefined;
   positional: Argument[] | undefined;
+  home: string;
   spend(work: number): void;
   /** Follows a command substitution, and gives its output. */
   substitute(script: ParsedScript | undefined): Argument;
@@ -118,7 +120,8 @@ function expandParts(parts: readonly WordPart[], scope: Scope, quoted: boolean, 
 export function expandWord(word: Word, scope: Scope, quoted = false): Argument {
   // Reading `parts` makes the parser build them, which most words do not need.
   const parts = /[$`*?[{(]/.test(word.text) ? word.parts : undefined;
-  return parts ? expandParts(parts, scope, quoted, exactly('')) : exactly(word.value);
+  const value = parts ? expandParts(parts, scope, quoted, exactly('')) : exactly(word.value);
+  return word.text.startsWith('~') ? { ...value, shape: inHome(value.shape, scope.home) } : value;
 }
 
 export function expandHereDoc({ body, delimiter, operator, closing }: HereDoc, scope: Scope): Argument {
