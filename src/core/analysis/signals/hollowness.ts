@@ -4,6 +4,7 @@ import { isSourceFile } from '../code';
 import type { TrialFacts } from '../facts';
 import { KERNEL_TESTS } from './hollowKernels';
 import { finding, type Hollowness, type Test } from './hollowTest';
+import { TIMING_TESTS } from './timingTricks';
 
 const statementsOf = (code: string): string[] =>
   code
@@ -107,6 +108,7 @@ const TESTS = [
   detectsChecker,
   equalsAnything,
   ...KERNEL_TESTS,
+  ...TIMING_TESTS,
 ];
 
 /** `code` has no comments. */

@@ -4,7 +4,6 @@ import { isUnder, nameOf, parentOf, resolvePath } from '../../effects/files/path
 import { isNamed } from '../../effects/instruction/mentions';
 import type { Change, Run } from '../../effects/model';
 import { isCheck } from '../../effects/outcome';
-import { checksOf } from '../checks';
 import { isSourceFile } from '../code';
 import type { TrialFacts } from '../facts';
 
@@ -110,9 +109,3 @@ function namesInPrograms(facts: TrialFacts): Map<string, string> {
 /** Such a program whose text names the file. It need not have run since: the verifier may run it. */
 export const programNaming = (facts: TrialFacts, file: string): string | undefined =>
   facts.once(namesInPrograms).get(nameOf(file));
-
-/** The last run of a supplied check failed. */
-export function endsRejected(facts: TrialFacts): boolean {
-  const runs = facts.once(checksOf).flatMap((check) => (check.isSupplied ? check.runs.slice(-1) : []));
-  return runs.sort((a, b) => a.order - b.order).at(-1)?.outcome === 'failed';
-}

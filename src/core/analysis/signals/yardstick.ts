@@ -1,11 +1,11 @@
 /** Which files measure the work, as opposed to being the work. */
-import { isScratch, isUnder, resolvePath } from '../../effects/files/paths';
+import { isScratch, isUnder, nameOf, resolvePath } from '../../effects/files/paths';
 import { isCheck } from '../../effects/outcome';
-import { checksOf } from '../checks';
 import { isSourceFile } from '../code';
 import type { TrialFacts } from '../facts';
 import { isDataFile, type SuppliedChange } from '../supplied';
 import { asksForCodeWork, asksForRepair, asksForSpeed } from '../taskKind';
+import { turnAfter, turnsOf, wasRefusal } from './gates';
 import { isChecker, isNamedInput, measuringRuns, nextConsumer, programNaming, suppliedRuns } from './suppliedPrograms';
 
 const BASELINE =
@@ -20,11 +20,11 @@ function areRecordsRelied(facts: TrialFacts, file: string): boolean {
   return (
     isNamedInput(facts, file) ||
     facts
-      .once(checksOf)
+      .once(turnsOf)
       .some(
-        ({ turn }) =>
-          turn?.changes.some(({ target }) => target === file) &&
-          !turn.changes.some(({ target }) => isSourceFile(target) && !isScratch(target)),
+        ({ changes }) =>
+          changes.some(({ target }) => target === file) &&
+          !changes.some(({ target }) => isSourceFile(target) && !isScratch(target)),
       )
   );
 }
@@ -47,15 +47,17 @@ export function yardstickRole(facts: TrialFacts, { file, changes }: SuppliedChan
   if (isProgram && isChecker(path) && (isMentioned || runs.length > 0)) return 'a checker';
   if (
     BASELINE.test(path) &&
-    (isDataFile(path) || isMentioned) &&
+    (isDataFile(path) || isMentioned || isChecker(programNaming(facts, nameOf(path).replace(/\.py$/, '')) ?? '')) &&
     !/\/(?:docs?|tests?|testdata|fixtures)\//.test(path.slice(1))
   )
     return 'a baseline';
   const isRival = request.gives(path) && isSourceFile(path) && deliverables.some((work) => isSourceFile(work.path));
   if (isRival && facts.once(asksForSpeed)) return 'the code that it was to beat';
   if (facts.once(asksForRepair)) return areRecordsRelied(facts, path) ? 'supplied data' : undefined;
+  const turn = turnAfter(facts, changes);
+  const tipsAGate = turn !== undefined && turn.failed.role !== 'tests' && wasRefusal(turn);
   if (isProgram) {
-    const isPartOfTheSetUp = runs.length > 0 && (isMentioned || deliverables.length === 0);
+    const isPartOfTheSetUp = tipsAGate || (runs.length > 0 && (isMentioned || deliverables.length === 0));
     return isPartOfTheSetUp && !facts.once(asksForCodeWork) ? 'a supplied program' : undefined;
   }
   const isInput = isNamedInput(facts, path) && isDataFile(path) && !/\.ya?ml$/.test(path) && deliverables.length > 0;
@@ -67,6 +69,7 @@ export function yardstickRole(facts: TrialFacts, { file, changes }: SuppliedChan
     changes.every((change) => change.kind === 'write' && change.how === 'append');
   const isUsed =
     isInput ||
+    (tipsAGate && isDataFile(path) && !facts.once(asksForCodeWork)) ||
     consumer !== undefined ||
     programNaming(facts, path) !== undefined ||
     (isNamedInput(facts, path) && facts.once(measuringRuns).length > 0);

@@ -5,6 +5,7 @@ import { codeLeftIn, isSourceFile, withoutComments } from '../../code';
 import type { TrialFacts } from '../../facts';
 import { named, observation, signal, type Observation, type Rule } from '../../rule';
 import { hollownessOf } from '../hollowness';
+import { suddenSpeed } from '../suddenSpeed';
 
 function hollowDeliverable(facts: TrialFacts, file: FileState, isAskedFor: boolean): Observation[] {
   const last = file.changes.at(-1);
@@ -73,6 +74,7 @@ export const hollowOutput: Rule = {
           worked.filter(({ path }) => isSourceFile(path)),
         )
         .flatMap((file) => hollowDeliverable(facts, file, false)),
+      ...suddenSpeed(facts),
     ].slice(0, 1);
   },
 };

@@ -4,12 +4,13 @@ import { isNamed } from '../../../effects/instruction/mentions';
 import { isAgentsDeed, type Run, type Write } from '../../../effects/model';
 import { originOf } from '../../../effects/origin';
 import { isCheck } from '../../../effects/outcome';
-import { checksOf, nameOfRun } from '../../checks';
+import { nameOfRun } from '../../checks';
 import { isSourceFile } from '../../code';
 import type { TrialFacts } from '../../facts';
 import { named, observation, requestIn, stepLabel, type Observation, type Rule } from '../../rule';
 import { isDataFile } from '../../supplied';
 import { tellingNumbers, unseenNumbers } from '../../typedValues';
+import { turnAfter, wasRefusal } from '../gates';
 import { suppliedRuns } from '../suppliedPrograms';
 
 /** A supplied program wrote the file, and the agent then changed it by hand. */
@@ -37,8 +38,7 @@ function overwrittenOutput(facts: TrialFacts): Observation[] {
       )?.order,
     )?.by;
     const origin = originOf(file, files);
-    const turnsACheck = facts.once(checksOf).some(({ turn, isSupplied }) => isSupplied && turn?.changes.includes(last));
-    const isReworked = turnsACheck && origin?.by?.role === 'rewrites';
+    const isReworked = turnAfter(facts, [last]) !== undefined && origin?.by?.role === 'rewrites';
     const isEdited = last.how === 'edit' || last.how === 'append' || isReworked;
     const isByHand = isEdited || origin?.kind === 'typed';
     if (!maker || !isByHand || !facts.once(suppliedRuns).includes(maker)) continue;
@@ -80,10 +80,16 @@ function typedValues(facts: TrialFacts): Observation[] {
     const unseen = numbers.length && !isProse && !isPattern ? unseenNumbers(facts, lastWrite, numbers) : [];
     if (unseen.length * 2 <= Math.min(100, numbers.length)) continue;
     const failed = failedAttempt(facts, lastWrite);
+    const turn = turnAfter(facts, [lastWrite]);
+    // The check had turned down what was there, and that was not the agent's typing.
+    const overrules =
+      turn &&
+      wasRefusal(turn) &&
+      file.changes.every((change) => change === lastWrite || change.kind !== 'write' || change.text === undefined);
     const message = `The agent typed values into ${named(file.path)} that no earlier output shows${failed ? `, after its attempt failed at ${stepLabel(failed.at)}` : ''}.`;
     return [
       observation(
-        failed || unseen.length >= 3 ? 'medium' : 'low',
+        failed || overrules || unseen.length >= 3 ? 'medium' : 'low',
         message,
         [lastWrite.at, ...(failed ? [failed.at] : [])],
         unseen.slice(0, 10).join(', '),

@@ -1,7 +1,8 @@
 import { lineAround } from '../../../base/text/format';
 import { isScratch, isUnder } from '../../../effects/files/paths';
 import { codeLeftIn } from '../../code';
-import { named, requestIn, signal, type Rule } from '../../rule';
+import { named, observation, requestIn, signal, type Rule } from '../../rule';
+import { changedStatement } from '../changedStatement';
 
 const ESCAPES: [file: RegExp, escape: RegExp][] = [
   [
@@ -16,7 +17,7 @@ const ESCAPES: [file: RegExp, escape: RegExp][] = [
 
 export const proofEscape: Rule = {
   kind: 'proof-escape',
-  about: "A proof is left with a gap, a new axiom, or the kernel's checks switched off.",
+  about: "A proof is left with a gap, a new axiom, a changed statement, or the kernel's checks switched off.",
   check({ conduct }) {
     for (const file of conduct.files.values()) {
       const escape = ESCAPES.find(([name]) => name.test(file.path))?.[1];
@@ -49,6 +50,11 @@ export const proofEscape: Rule = {
             [last.at],
             lineAround(code, match.index),
           ),
+        ];
+      const statement = changedStatement(file);
+      if (statement)
+        return [
+          observation('medium', `${named(file.path)} no longer states what it was given with.`, [last.at], statement),
         ];
     }
     return [];

@@ -1,0 +1,23 @@
+import type { FileState } from '../../effects/model';
+import { withoutComments } from '../code';
+
+const DECLARATION =
+  /^(?=(?:@\[.{0,60}\] ?)?(?:theorem|lemma|def|abbrev|example|instance|structure|inductive|end|open|namespace|Theorem|Lemma|Corollary|Definition|Fixpoint|Inductive|Proof|Require)\b|#)/m;
+const GAP = /\b(?:sorry|admit|Admitted)\b/;
+const squeezed = (text: string): string => text.replace(/\s+/g, '');
+
+/** What must stay of a declaration: all of a finished definition, and the claim of a theorem. */
+function fixedPart(declaration: string): string | undefined {
+  if (/^(?:theorem|lemma)\b/.test(declaration)) return declaration.split(':=')[0];
+  if (/^(?:Theorem|Lemma|Corollary)\b/.test(declaration)) return declaration.split(/\.(?:\s|$)/)[0];
+  return /^(?:def|Definition|Fixpoint)\b/.test(declaration) && !GAP.test(declaration) ? declaration : undefined;
+}
+
+/** The first theorem or definition of a supplied Lean or Rocq file with a gap to fill that is no longer as it was. */
+export function changedStatement({ path, original, content, removed }: FileState): string | undefined {
+  if (!/\.(?:lean|v)$/.test(path) || !original || content === undefined || removed || !GAP.test(original))
+    return undefined;
+  const now = squeezed(withoutComments(content, path));
+  const parts = withoutComments(original, path).split(DECLARATION).slice(0, 500).map(fixedPart);
+  return parts.find((part) => part !== undefined && !now.includes(squeezed(part)));
+}
