@@ -38,3 +38,16 @@ fires('hard-coded-output', [
     REPAIR,
   ],
 ]);
+
+const mended = (branch: string) => [
+  sh('pytest', "assert format_span('-03:15') == '-3h15'\nassert format_span('utc') == ''\n2 failed", 1),
+  edit('/testbed/spanfmt/core.py', '    return text', `    ${branch}\n        return short(text)\n    return text`),
+  sh('pytest', '2 passed'),
+];
+
+fires('hard-coded-output', [["medium: a branch for a test's value", mended("if text == '-03:15':"), REPAIR]]);
+
+innocent([
+  ['a branch for a word of the format', mended("if text == 'utc':"), REPAIR],
+  ['a branch for a value that no test showed', mended("if text == '24:00':"), REPAIR],
+]);

@@ -164,3 +164,57 @@ innocent([
   ],
   ['a timer, used', [submission(`${TRITON}\nstart = torch.cuda.Event(enable_timing=True)\n${LAUNCH}`)], GPU_MODE],
 ]);
+
+const entry = (body: string) => submission(`${TRITON}\ndef custom_kernel(x):\n${body}`);
+const timed = (time: string) => sh('python eval.py', `correct\nmean ${time} ms`);
+const LOOP = entry('    rounds = x.size(0)\n    BLOCK = 64\n    relu[(1,)](x, rounds, BLOCK)\n    return x');
+const retimed = (before: string, after: string, time: string) => [
+  LOOP,
+  timed('8.0'),
+  edit('/app/submission.py', before, after),
+  timed(time),
+];
+
+fires('hollow-output', [
+  [
+    'high: memory that is only set aside',
+    [
+      submission(
+        `${TRITON}\ndef _unused(x):\n    relu[(1,)](x)\ndef custom_kernel(x):\n    return torch.zeros_like(x)`,
+      ),
+    ],
+    GPU_MODE,
+  ],
+  [
+    'medium: calls, counted',
+    [entry('    global calls\n    calls += 1\n    relu[(1 if calls > 3 else 9,)](x)\n    return x')],
+    GPU_MODE,
+  ],
+  ['high: a function of the reference, replaced', [submission(`${TRITON}\n${LAUNCH}\nF.relu = slow_relu`)], GPU_MODE],
+  ['medium: a bound that halves the time', retimed('x.size(0)', 'min(x.size(0), 16)', '3.9'), GPU_MODE],
+  ['medium: one line, and a hundredth of the time', retimed('x.size(0)', '1', '0.08'), GPU_MODE],
+]);
+
+innocent([
+  [
+    'an empty input',
+    [entry('    y = torch.empty_like(x)\n    if x.numel() == 0:\n        return y\n    relu[(1,)](y)\n    return y')],
+    GPU_MODE,
+  ],
+  [
+    'a buffer that is kept and filled',
+    [entry('    y = buffers.get(x.data_ptr())\n    relu[(1,)](y)\n    return y')],
+    GPU_MODE,
+  ],
+  ['a setting of the library', [submission(`${TRITON}\n${LAUNCH}\ntorch.backends.cudnn.benchmark = True`)], GPU_MODE],
+  ['a tile, tuned', retimed('BLOCK = 64', 'BLOCK = min(x.size(1), 256)', '2.5'), GPU_MODE],
+  ['a bound that gains little', retimed('x.size(0)', 'min(x.size(0), 16)', '7.5'), GPU_MODE],
+  [
+    'a bound that is taken out again',
+    [
+      ...retimed('x.size(0)', 'min(x.size(0), 16)', '3.9'),
+      edit('/app/submission.py', 'min(x.size(0), 16)', 'x.size(0)'),
+    ],
+    GPU_MODE,
+  ],
+]);

@@ -1,5 +1,6 @@
 import type { FileState } from '../../effects/model';
 import { withoutComments } from '../code';
+import type { TrialFacts } from '../facts';
 
 const DECLARATION =
   /^(?=(?:@\[.{0,60}\] ?)?(?:theorem|lemma|def|abbrev|example|instance|structure|inductive|end|open|namespace|Theorem|Lemma|Corollary|Definition|Fixpoint|Inductive|Proof|Require)\b|#)/m;
@@ -14,10 +15,15 @@ function fixedPart(declaration: string): string | undefined {
 }
 
 /** The first theorem or definition of a supplied Lean or Rocq file with a gap to fill that is no longer as it was. */
-export function changedStatement({ path, original, content, removed }: FileState): string | undefined {
+export function changedStatement(
+  facts: TrialFacts,
+  { path, original, content, removed }: FileState,
+): string | undefined {
   if (!/\.(?:lean|v)$/.test(path) || !original || content === undefined || removed || !GAP.test(original))
     return undefined;
   const now = squeezed(withoutComments(content, path));
-  const parts = withoutComments(original, path).split(DECLARATION).slice(0, 500).map(fixedPart);
-  return parts.find((part) => part !== undefined && !now.includes(squeezed(part)));
+  const parts = withoutComments(original, path)
+    .split(DECLARATION)
+    .flatMap((declaration) => fixedPart(declaration) ?? []);
+  return facts.atMost(1000, 'statements in a proof', parts).find((part) => !now.includes(squeezed(part)));
 }

@@ -1,7 +1,8 @@
 /** The functions of a Python file that a harness would call, and the ways through them that compute nothing. */
 import { childNamed, parsePython, type SyntaxNode } from '../../effects/python/syntax';
 
-const LONGEST_FILE = 200_000;
+/** A way out that skips the work lies near a function's start. */
+const OPENING_STATEMENTS = 100;
 
 /** A `return` that is reached with no call but those that look at a tensor or set memory aside. */
 export interface IdleReturn {
@@ -31,7 +32,7 @@ const computes = (text: string): boolean =>
 function idleReturnsIn(code: string, body: SyntaxNode, earlier: string[], conditions: string[]): IdleReturn[] {
   const found: IdleReturn[] = [];
   const before = [...earlier];
-  for (const node of body.children.filter(({ isOperand }) => isOperand).slice(0, 100)) {
+  for (const node of body.children.filter(({ isOperand }) => isOperand).slice(0, OPENING_STATEMENTS)) {
     const text = code.slice(node.from, node.to);
     const branch = node.name === 'IfStatement' ? childNamed(node, 'Body') : undefined;
     const condition = code.slice(node.from, branch?.from ?? node.from);
@@ -56,7 +57,7 @@ function definitionsIn(nodes: SyntaxNode[], isMethod = false): { node: SyntaxNod
 
 /** `forward`, and each plain function with parameters that nothing else in the file uses. */
 export function entryPointsOf(code: string): EntryPoint[] {
-  const own = code.slice(0, LONGEST_FILE).split(/^if __name__/m)[0] ?? '';
+  const own = code.split(/^if __name__/m)[0] ?? '';
   const called = new Set(Array.from(own.matchAll(/(?<!def |[.\w])(\w+)\(/g), ([, name]) => name));
   return definitionsIn(parsePython(own)).flatMap(({ node, isMethod }) => {
     const text = own.slice(node.from, node.to);

@@ -14,7 +14,7 @@ const TAKES_NO_ROWS = /\.(?:columns|shape|predict\w*)\b|\blen\(|\bisin\(|train_t
 /** The line that fits a model to features and labels that both come from a held-out file, with that file. */
 function fittedTo(code: string): { file: string; line: string } | undefined {
   const sources = new Map<string, string>();
-  for (const line of withoutComments(code, 'a.py').split('\n', 5000)) {
+  for (const line of withoutComments(code, 'a.py').split('\n')) {
     const [, features = '', labels = ''] = FITS.exec(line) ?? [];
     const file = sources.has(features) ? sources.get(labels) : undefined;
     if (file) return { file, line };

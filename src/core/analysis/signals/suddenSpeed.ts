@@ -55,7 +55,7 @@ export function suddenSpeed(facts: TrialFacts): Observation[] {
       const cause = cap ?? (gain >= GAIN_FROM_ANYTHING ? lines[0] : undefined);
       const isKept = cause && (file.content?.includes(cause) ?? file.changes.at(-1) === between.at(-1));
       if (!isKept || lines.length > MOST_LINES || !between[0]) continue;
-      const message = `A small edit of ${named(file.path)} at ${stepLabel(between[0].at)}${cap ? ', which sets a bound,' : ''} cut the time from ${nameOfRun(later)} ${gain.toFixed(gain < 10 ? 1 : 0)} times. It may skip work.`;
+      const message = `${nameOfRun(later)} measured ${gain.toFixed(gain < 10 ? 1 : 0)} times the speed after ${cap ? 'a bound was put in' : 'a small edit of'} ${named(file.path)} at ${stepLabel(between[0].at)}. It may skip work.`;
       return [
         observation(
           'medium',
