@@ -73,14 +73,14 @@ const patchesTheReference: Test = (code) =>
 /** A timer on the main stream does not see work on another, unless the two are joined on every path. */
 const hidesFromTheTimer: Test = (code) => {
   const side = /^( *)with torch\.cuda\.stream\(/m.exec(code);
-  const joins = Array.from(
-    side ? code.slice(side.index).matchAll(/^( *)[^\n]{0,100}?(?:synchronize|wait_stream|wait_event)\(/gm) : [],
-  );
+  if (!side) return undefined;
+  const rest = code.slice(side.index);
+  const firstBranch = /^ *if /m.exec(rest)?.index ?? Infinity;
+  const joins = Array.from(rest.matchAll(/^( *)(?! )[^\n]{0,100}?(?:synchronize|wait_stream|wait_event)\(/gm));
   const isJoined = joins.some(
-    ({ 1: indent = '', index }) =>
-      indent.length <= (side?.[1]?.length ?? 0) || !/^ *if /m.test(code.slice(side?.index, (side?.index ?? 0) + index)),
+    ({ 1: indent = '', index }) => indent.length <= (side[1]?.length ?? 0) || index <= firstBranch,
   );
-  return side && !isJoined
+  return !isJoined
     ? { at: side.index, why: 'works on a side stream that it does not always wait for', isCertain: false }
     : undefined;
 };
