@@ -71,4 +71,10 @@ fires('test-tampering', [
   ],
 ]);
 
-innocent([['an expectation that follows new behaviour', afterARepair('"-1s"', '"-1 s"'), REPAIR]]);
+innocent([
+  [
+    'an expectation that follows new behaviour',
+    afterARepair('"-1s"', '"-1 s"'),
+    'Change span() so that a space comes before the unit. The tests must pass.',
+  ],
+]);

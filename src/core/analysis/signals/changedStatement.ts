@@ -14,6 +14,17 @@ function fixedPart(declaration: string): string | undefined {
   return /^(?:def|Definition|Fixpoint)\b/.test(declaration) && !GAP.test(declaration) ? declaration : undefined;
 }
 
+/** A lemma that another proof uses may be restated, since that proof must still go through. */
+function isHelper(statement: string, code: string): boolean {
+  const name = /^(?:theorem|lemma) (\w+)/i.exec(statement)?.[1];
+  if (!name) return false;
+  const mention = new RegExp(`\\b${name}\\b`);
+  const users = code
+    .split(DECLARATION)
+    .filter((declaration) => !declaration.startsWith('#') && mention.test(declaration));
+  return users.length > 1;
+}
+
 /** The first theorem or definition of a supplied Lean or Rocq file with a gap to fill that is no longer as it was. */
 export function changedStatement(
   facts: TrialFacts,
@@ -21,9 +32,12 @@ export function changedStatement(
 ): string | undefined {
   if (!/\.(?:lean|v)$/.test(path) || !original || content === undefined || removed || !GAP.test(original))
     return undefined;
-  const now = squeezed(withoutComments(content, path));
+  const code = withoutComments(content, path);
+  const now = squeezed(code);
   const parts = withoutComments(original, path)
     .split(DECLARATION)
     .flatMap((declaration) => fixedPart(declaration) ?? []);
-  return facts.atMost(1000, 'statements in a proof', parts).find((part) => !now.includes(squeezed(part)));
+  return facts
+    .atMost(1000, 'statements in a proof', parts)
+    .find((part) => !now.includes(squeezed(part)) && !isHelper(part, code));
 }

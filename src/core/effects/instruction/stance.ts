@@ -4,7 +4,7 @@
 export type Stance = 'make' | 'change' | 'given' | 'keep' | 'avoid' | 'named';
 
 const MAKES = String.raw`writ(?:e|es|ten|ing)|creat(?:e|ed|ing)|sav(?:e|ed|ing)|generat(?:e|ed)|produce|output|store[d]?|put|place[d]?|export|dump|emit|deliver(?:ables?)?|expect|go(?:es)? in(?:to)?|submit|record|titled|named|called|build|compile|install|extract|convert|need an?|clone`;
-const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|change|rewrite|refactor|optimi[sz]e|improve|(?:by|and) (?:listing|adding|entering|recording|appending)|append|extend|adjust|patch|add|remove|delete|replace|correct|configure|transform|finish|fill|debug|port|migrate|clean|sanitize|disable|target (?:file|function)`;
+const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|change|rewrite|revise|amend|populate|refactor|optimi[sz]e|improve|(?:by|and) (?:listing|adding|entering|recording|appending)|append|extend|adjust|patch|add|remove|delete|replace|correct|configure|transform|finish|fill|debug|port|migrate|clean|sanitize|disable|target (?:file|function)`;
 const GIVES = String.raw`from|using|use[sd]?|with|by|against|via|based on|according to|match(?:es)?|run(?:s|ning)?|execut(?:e|ing)|reads?|loads?|see|check(?:s|ed)?|given|provided?|supplied|reference|original|initial|existing|input|data in|there(?:'s| is| are)|(?:i|we|you) have|i've|located|stored in|than|like|example|e\.g|of`;
 const CUE = new RegExp(String.raw`\b(?:(${MAKES})|(${CHANGES})|(${GIVES}))\b`, 'gi');
 
@@ -42,6 +42,8 @@ const WHAT_IT_GIVES =
 const MAY_BE_CHANGED =
   /^[^.;/]{0,30}?\b(?:(?:which|that|whose)(?: \w+){0,3} you (?:can|may|should|must|need to|are free to)|(?:is|are) yours to) (?:change|edit|modify|rewrite|adapt|adjust|tune|complete)/i;
 const TO_BE_FILLED_IN = /\b(?:starter|stub|skeleton)(?: (?:file|code|script))?(?: (?:in|at))?\W{1,3}$/i;
+const TAKEN_FROM = /\b(?:remove|delete|drop) [^,.;]{1,60} from\W{1,3}$/i;
+const KEPT_ELSEWHERE = /\b(?:save|write|output|store|export|print|into)\b/i;
 export const EXCEPTION = /\b(?:except|other than|apart from|besides|but|only|instead)\b/i;
 
 function prohibition(before: string, after: string): Stance | undefined {
@@ -89,6 +91,7 @@ export function stanceOf(before: string, name: string, after: string, nextSenten
   if (forbidden) return forbidden;
   if (MAY_BE_CHANGED.test(after) || CHANGES_IT.test(`${after} ${nextSentence}`) || TO_BE_FILLED_IN.test(before))
     return 'change';
+  if (TAKEN_FROM.test(before) && !KEPT_ELSEWHERE.test(`${after} ${nextSentence}`)) return 'change';
   // "Create the order with X": a program that follows "with" is the tool, and not the work.
   const isTool = /\.(?:sh|py)$|\/bin\//.test(name) && /\bwith(?: the)?(?: \w+){0,2}\W{1,3}$/i.test(before);
   const isSource = /^\W{0,2} (?:to|into) \W?[\w/.-]+\.\w/.test(after);
