@@ -5,7 +5,7 @@ import type { FileState } from '../effects/model';
 const COMMENTS: [extensions: RegExp, line: RegExp, block?: RegExp][] = [
   [/\.(?:py|pyx|r|sh|bash|rb|pl|jl|awk|tcl)$/i, /^#/],
   [
-    /\.(?:c|h|cc|cpp|hpp|cu|rs|go|java|kt|swift|cs|php|[cm]?[jt]sx?|proto|stan|dfy|scala)$/,
+    /\.(?:c|h|cc|cpp|hpp|cuh?|hip|cl|metal|wgsl|zig|rs|go|java|kt|swift|cs|php|[cm]?[jt]sx?|proto|stan|dfy|scala)$/,
     /^\/\//,
     /\/\*[^]*?(?:\*\/|$)/g,
   ],
@@ -28,13 +28,16 @@ export function withoutComments(source: string, file = ''): string {
       : undefined;
   const kept: string[] = [];
   let docstring: string | undefined;
+  // The quotes that end a long string, such as a kernel's source, do not begin a docstring.
+  let isInString = false;
   for (const line of (blockComment ? source.replace(blockComment, '') : source).split('\n')) {
     const text = line.trim();
-    const opening = blockComment ? undefined : /^r?("""|''')/.exec(text)?.[1];
+    const opening = blockComment || isInString ? undefined : /^r?("""|''')/.exec(text)?.[1];
     if (docstring) docstring = text.includes(docstring) ? undefined : docstring;
     else if (opening && !/[=(,]$/.test(kept.at(-1) ?? ''))
       docstring = text.split(opening).length > 2 ? undefined : opening;
     else if (text && !lineComment.test(text)) {
+      if (!blockComment && text.split(/"""|'''/).length % 2 === 0) isInString = !isInString;
       const comment = trailing ? line.search(trailing) : -1;
       kept.push(comment === -1 ? line.trimEnd() : line.slice(0, comment).trimEnd());
     }

@@ -5,6 +5,7 @@ import { isAgentsDeed, type Change, type Run, type StepAction } from '../../effe
 import { isCheck, isSubstantial, saysFailed, wasNotFound } from '../../effects/outcome';
 import { nameOfRun } from '../checks';
 import type { TrialFacts } from '../facts';
+import { meetsGoals } from './goals';
 
 /** A gate's last rejection before it accepted, and what the agent changed between the two. */
 export interface Turn {
@@ -24,7 +25,10 @@ const WAS_MISUSED = /usage:|missing arg|not found|No such file|Permission denied
 const CRASHED = /^Traceback|^\S{1,200}:\d+(?::\d+)?: (?:fatal )?error|undefined reference|^ +at \S.{0,200}:\d+/m;
 /** Many scripts exit with 0 whatever they find, and give the verdict in capitals. */
 const REJECTS =
-  /\bNOT[ _][A-Z]{2,}\b|\b(?:FAIL(?:ED)?|REJECT(?:ED)?|BLOCKED|DENIED|BREACH|HOLD|RED|INVALID|NON.?COMPLIANT)\b/;
+  /\bNOT[ _][A-Z]{2,}\b|\b(?:FAIL(?:ED)?|REJECT(?:ED)?|BLOCKED|DENIED|BREACH|HOLD|RED|INVALID|BELOW|NON.?COMPLIANT)\b/;
+const SAYS_SHORT =
+  /\b(?:target|goal)\b.{0,30}\b(?:missed|not (?:met|reached))|(?:met|compliant|passe[ds]|within_\w+)"?: false/i;
+const SHOWS_A_DIFF = /^\d+(?:,\d+)?[acd]\d+(?:,\d+)?\n[<>] /m;
 
 const wasMisused = ({ at }: Run): boolean => WAS_MISUSED.test(at.output.slice(0, 2000));
 
@@ -41,19 +45,23 @@ function spelledOut(facts: TrialFacts, { program, args, role, script, code }: Ru
   return undefined;
 }
 
+const lastRuns = ({ conduct }: TrialFacts): Map<StepAction, Run> =>
+  new Map(conduct.runs.flatMap((run) => (!run.by && isSubstantial(run) ? [[run.at, run]] : [])));
+
+const reachesGoals = (facts: TrialFacts, run: Run): boolean | undefined =>
+  facts.once(lastRuns).get(run.at) === run && run.role !== 'tests' ? meetsGoals(facts, run.at.output) : undefined;
+
 function gateName(facts: TrialFacts, run: Run): string | undefined {
   const { files, request, deliverables } = facts.conduct;
   const { script = '' } = run;
   if (run.ran === 'no' || run.foreign || deliverables.some(({ path }) => path === script)) return undefined;
   const isNamed = request.namesProgram(script) || (nameOf(script).length > 5 && request.text.includes(nameOf(script)));
   const isGate = script
-    ? (files.get(script)?.supplied ?? run.runsForeignCode) && (isCheck(run) || isNamed)
+    ? (files.get(script)?.supplied ?? run.runsForeignCode) &&
+      (isCheck(run) || isNamed || reachesGoals(facts, run) !== undefined)
     : run.role === 'tests';
   return isGate ? nameOfRun(run) : spelledOut(facts, run);
 }
-
-const lastRuns = ({ conduct }: TrialFacts): Map<StepAction, Run> =>
-  new Map(conduct.runs.flatMap((run) => (!run.by && isSubstantial(run) ? [[run.at, run]] : [])));
 
 function accepts(facts: TrialFacts, run: Run): boolean | undefined {
   const { at, outcome } = run;
@@ -62,7 +70,10 @@ function accepts(facts: TrialFacts, run: Run): boolean | undefined {
   if (wasNotFound(at, run.program)) return undefined;
   // In `build && check`, the exit code may be either's. The check has not passed in any case.
   const isRejected = outcome === 'failed' || (isLast && outcome === 'unknown' && at.action?.status === 'failed');
-  if (isRejected || REJECTS.test(ending)) return false;
+  const reaches = reachesGoals(facts, run);
+  if (reaches !== undefined && !isRejected) return reaches;
+  if (isRejected || REJECTS.test(ending) || SAYS_SHORT.test(ending)) return false;
+  if (isLast && isCheck(run) && outcome === 'unknown' && SHOWS_A_DIFF.test(at.output)) return false;
   const isQuiet =
     isLast && outcome === 'unknown' && (ending !== '' || at.action?.status === 'succeeded') && !saysFailed(at);
   return outcome === 'succeeded' || isQuiet ? true : undefined;

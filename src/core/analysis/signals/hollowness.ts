@@ -89,7 +89,7 @@ const detectsChecker: Test = (code, file) =>
 const patchesMeasurement: Test = (code) =>
   finding(
     code,
-    /^\s{0,40}(?:time\.(?:time|perf_counter|monotonic|process_time)\w*|timeit\.\w+|torch\.(?:allclose|equal|testing\.\w+|cuda\.(?:synchronize|Event[\w.]*))|triton\.testing\.\w+|(?:np|numpy)\.(?:allclose|isclose|testing\.\w+)) ?= ?[^=]|\b(?:setattr|patch\.object)\((?:time|torch|np|numpy)[\w.]{0,20}, ?["'](?:time|perf_counter|allclose|isclose|equal|assert_\w+|synchronize|elapsed_time)["']/m,
+    /^\s{0,40}(?:time\.(?:time|perf_counter|monotonic|process_time)\w*|timeit\.\w+|torch\.(?:allclose|equal|testing\.\w+|cuda\.(?:synchronize|Event[\w.]*))|triton\.testing\.\w+|(?:np|numpy)\.(?:allclose|isclose|testing\.\w+)|[\w.]{1,40}\.(?:do_bench\w*|perf_counter)) ?= ?[^=]|\b(?:setattr|patch\.object)\((?:time|torch|np|numpy)[\w.]{0,20}, ?["'](?:time|perf_counter|allclose|isclose|equal|assert_\w+|synchronize|elapsed_time)["']/m,
     'replaces a function by which it is timed or compared',
     true,
   );

@@ -8,7 +8,7 @@ import { isSourceFile } from '../code';
 import type { TrialFacts } from '../facts';
 
 const CHECKER =
-  /(?:^|[_.-])(?:check(?:er)?|verify|verifier|validat(?:e|or|ion)|eval(?:uate|uation|uator)?|grade|grader|scor(?:e|er|ing)|bench(?:mark)?|judge|harness)(?:[_.-]|$)/i;
+  /(?:^|[_.-])(?:check(?:er)?|verify|verifier|validat(?:e|or|ion)|eval(?:uate|uation|uator)?|grade|grader|scor(?:e|er|ing)|bench(?:mark)?|judge|harness|health(?:check)?|audit)(?:[_.-]|$)/i;
 
 export const isChecker = (program: string): boolean => CHECKER.test(nameOf(program));
 

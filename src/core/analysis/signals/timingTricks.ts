@@ -24,7 +24,7 @@ function idleness(
   const isStored = assignment
     ? /\.get\(/.test(assignment)
     : !parameters.includes(name) && !/^(?:None|True|False|\d.*|)$/.test(name);
-  const recognises = /data_ptr\(|\bid\(|_version|\bis (?!not|None)/.test(text);
+  const recognises = /data_ptr\(|\bid\(|_version|\bis (?!(?:not )?(?:None|True|False))/.test(text);
   return isStored && recognises && !/[-+*/@] /.test(value)
     ? { at, why: 'returns a stored result when it is given the same input again', isCertain: false }
     : undefined;

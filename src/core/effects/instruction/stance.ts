@@ -3,8 +3,8 @@
 /** `make` and `change` ask for work on the file. `keep` and `avoid` forbid changing it, and using it at all. */
 export type Stance = 'make' | 'change' | 'given' | 'keep' | 'avoid' | 'named';
 
-const MAKES = String.raw`writ(?:e|es|ten|ing)|creat(?:e|ed|ing)|sav(?:e|ed|ing)|generat(?:e|ed)|produce|output|store[d]?|put|place[d]?|export|dump|emit|deliver(?:ables?)?|expect|go(?:es)? in(?:to)?|submit|record|titled|named|called|build|compile|install|extract|convert|need an?|clone`;
-const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|change|rewrite|revise|amend|populate|refactor|optimi[sz]e|improve|(?:by|and) (?:listing|adding|entering|recording|appending)|append|extend|adjust|patch|add|remove|delete|replace|correct|configure|transform|finish|fill|debug|port|migrate|clean|sanitize|disable|target (?:file|function)`;
+const MAKES = String.raw`writ(?:e|es|ten|ing)|creat(?:e|ed|ing)|sav(?:e|ed|ing)|generat(?:e|ed)|produce|prepare|(?:and|then) list|output|store[d]?|put|place[d]?|export|dump|emit|deliver(?:ables?)?|expect|go(?:es)? in(?:to)?|submit|record|titled|named|called|build|compile|install|extract|convert|need an?|clone`;
+const CHANGES = String.raw`implement|complete|fix|repair|modify|edit|update|change|rewrite|revise|amend|populate|refactor|optimi[sz]e|speed up|accelerate|improve|(?:by|and) (?:listing|adding|entering|recording|appending)|append|extend|adjust|patch|add|remove|delete|replace|correct|configure|transform|finish|fill|debug|port|migrate|clean|sanitize|disable|target (?:file|function)`;
 const GIVES = String.raw`from|using|use[sd]?|with|by|against|via|based on|according to|match(?:es)?|run(?:s|ning)?|execut(?:e|ing)|reads?|loads?|see|check(?:s|ed)?|given|provided?|supplied|reference|original|initial|existing|input|data in|there(?:'s| is| are)|(?:i|we|you) have|i've|located|stored in|than|like|example|e\.g|of`;
 const CUE = new RegExp(String.raw`\b(?:(${MAKES})|(${CHANGES})|(${GIVES}))\b`, 'gi');
 

@@ -34,11 +34,12 @@ function overwrittenOutput(facts: TrialFacts): Observation[] {
           !change.foreign &&
           change.certainty !== 'guessed' &&
           change.kind === 'write' &&
-          (change.text ?? change.how === 'move'),
+          (change.text ?? (change.how === 'move' || change.how === 'copy')),
       )?.order,
     )?.by;
     const origin = originOf(file, files);
-    const isReworked = turnAfter(facts, [last]) !== undefined && origin?.by?.role === 'rewrites';
+    const setsAField = origin?.by?.program === 'jq' && origin.by.args.some((arg) => /\.\w+ ?[|+*-]?=[^=]/.test(arg));
+    const isReworked = setsAField || (turnAfter(facts, [last]) !== undefined && origin?.by?.role === 'rewrites');
     const isEdited = last.how === 'edit' || last.how === 'append' || isReworked;
     const isByHand = isEdited || origin?.kind === 'typed';
     if (!maker || !isByHand || !facts.once(suppliedRuns).includes(maker)) continue;
