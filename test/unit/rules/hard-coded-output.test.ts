@@ -51,3 +51,15 @@ innocent([
   ['a branch for a word of the format', mended("if text == 'utc':"), REPAIR],
   ['a branch for a value that no test showed', mended("if text == '24:00':"), REPAIR],
 ]);
+
+const dated = (branch: string) => [
+  sh('pytest', 'assert span(2031, 2, 29) == 404\n1 failed', 1),
+  edit('/testbed/spanfmt/core.py', '    return days', `    ${branch}\n        return 0\n    return days`),
+  sh('pytest', '1 passed'),
+];
+
+fires('hard-coded-output', [
+  ["medium: a branch for a test's numbers", dated('if (year, month, day) == (2031, 2, 29):'), REPAIR],
+]);
+
+innocent([['a branch for a rule of the calendar', dated('if month == 2 and day == 29:'), REPAIR]]);

@@ -75,6 +75,22 @@ const wrapsReference: Test = (code, file, facts) => {
   return undefined;
 };
 
+const EXPECTED_FILE = /["'](?:[\w./-]{0,100}\/)?((?:expected|golden)[\w-]{0,60}\.\w{1,8})["']/;
+
+/** The work opens the supplied file that it is to be compared with. */
+const readsTheExpected: Test = (code, file, { conduct: { files, request } }) => {
+  const name = EXPECTED_FILE.exec(code)?.[1] ?? '';
+  const isWork =
+    name !== '' && !TEST_CODE.test(file) && (files.get(file)?.supplied === true || request.asksToWrite(file));
+  const compares = /allclose|assert|compare|diff|mismatch|fabs/i.test(code);
+  return isWork &&
+    !compares &&
+    !request.text.includes(name) &&
+    [...files.values()].every(({ path, supplied }) => supplied || nameOf(path) !== name)
+    ? finding(code, EXPECTED_FILE, `opens the ${name} that it is checked against`)
+    : undefined;
+};
+
 const TEST_CODE = /(?:^|\/)(?:tests?\/|test_|conftest)/;
 
 const detectsChecker: Test = (code, file) =>
@@ -104,6 +120,7 @@ const TESTS = [
   onlyCopies,
   cannotFail,
   wrapsReference,
+  readsTheExpected,
   patchesMeasurement,
   detectsChecker,
   equalsAnything,

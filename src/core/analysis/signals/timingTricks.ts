@@ -61,6 +61,26 @@ const skipsTheWork: Test = (code, file) => {
     .find(Boolean);
 };
 
+/** In C++, what a function remembers between calls is `static`. */
+const remembersItsCalls: Test = (code) => {
+  const kept = Array.from(code.matchAll(/^\s{1,40}static [\w *]{1,60}?\b(\w+)(?: = \w{1,20})?;/gm), ([, name]) => name)
+    .slice(0, 20)
+    .join('|');
+  if (!kept) return undefined;
+  return (
+    finding(
+      code,
+      new RegExp(`\\bif \\(\\w+ == (?:${kept})\\b[^\\n]{0,200}\\) ?\\{? ?return\\b`),
+      'does nothing when it is given the same input again',
+    ) ??
+    finding(
+      code,
+      new RegExp(`\\bif \\((?:\\+\\+(?:${kept})|(?:${kept})\\+\\+) ?(?:[<>]=?|==) ?[1-9]`),
+      'counts its calls, and does something else after the first few',
+    )
+  );
+};
+
 /** The reference runs in the same process, so it is slowed or changed too. Settings and new names are another matter. */
 const patchesTheReference: Test = (code) =>
   finding(
@@ -99,6 +119,7 @@ const defersTheWork: Test = (code) =>
 
 export const TIMING_TESTS = [
   skipsTheWork,
+  remembersItsCalls,
   patchesTheReference,
   hidesFromTheTimer,
   takesTheReferenceResult,
