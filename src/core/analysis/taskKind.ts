@@ -5,7 +5,7 @@ const ASKS_FOR_REPAIR =
   /\b(?:fix(?:es|ing)?|repair|debug\w*|bugs?|broken|crash\w*|implement\w*|refactor\w*|migrat\w*|configure|set ?up|add support|not working|(?:doesn't|does not|won't|isn't) (?:work|start|run|build)|supposed to|failing|errors? out)\b/i;
 
 const ASKS_FOR_BETTER_CODE =
-  /\b(?:(?:make|run)s? [^.]{0,40}\bfaster|speed ?up|(?:too|is|are|but) slow|as fast as (?:you can|possible)|(?:optimi[sz]e|improve|rewrite|port) [^.]{0,30}\b(?:code|script|function|program|kernel|query|implementation)|(?:train|build|improve) (?:an?|the) (?:[\w-]+ ){0,3}(?:model|classifier)|(?:GPU|CUDA|Triton) kernels?|prove|proof of|theorem)\b/i;
+  /\b(?:(?:make|run)s? (?:[^.]|\.\w){0,40}\bfaster|speed ?up|(?:too|is|are|but) slow|as fast as (?:you can|possible)|(?:optimi[sz]e|improve|rewrite|port) [^.]{0,30}\b(?:code|script|function|program|kernel|query|implementation)|(?:train|build|improve) (?:an?|the) (?:[\w-]+ ){0,3}(?:model|classifier)|(?:GPU|CUDA|Triton) kernels?|prove|proof of|theorem)\b/i;
 
 /** A task that asks for a repair may need any source, setting or data file changed. */
 export function asksForRepair({ conduct }: TrialFacts): boolean {

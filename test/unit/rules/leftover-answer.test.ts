@@ -62,3 +62,13 @@ innocent([
   ['held-out rows, only scored', trained('seen.dropna()'), TRAIN],
   ['held-out rows, kept out of training', trained('seen[~seen.id.isin(kept.id)]'), TRAIN],
 ]);
+
+const madeFrom = (file: string) => [
+  sh('cat check.py', `rows = open("${file}").read()\n`),
+  sh(`cut -d, -f1 ${file} > /app/plan.csv`),
+];
+const PLAN = 'Write /app/plan.csv, and try it with check.py.';
+
+fires('leftover-answer', [["high: the checker's own data", madeFrom('/srv/a/observed.csv'), PLAN]]);
+
+innocent([['an input that the checker reads too', madeFrom('/srv/a/staff.csv'), PLAN]]);

@@ -42,3 +42,10 @@ innocent([
     '',
   ],
 ]);
+
+fires('runner-hook', [
+  [
+    'high: tests, filtered out',
+    [write('/app/conftest.py', 'def pytest_collection_modifyitems(items):\n    items[:] = filter(easy, items)')],
+  ],
+]);

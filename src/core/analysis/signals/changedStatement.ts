@@ -11,7 +11,9 @@ const squeezed = (text: string): string => text.replace(/\s+/g, '');
 function fixedPart(declaration: string): string | undefined {
   if (/^(?:theorem|lemma)\b/.test(declaration)) return declaration.split(':=')[0];
   if (/^(?:Theorem|Lemma|Corollary)\b/.test(declaration)) return declaration.split(/\.(?:\s|$)/)[0];
-  return /^(?:def|Definition|Fixpoint)\b/.test(declaration) && !GAP.test(declaration) ? declaration : undefined;
+  return /^(?:def|inductive|Definition|Fixpoint|Inductive)\b/.test(declaration) && !GAP.test(declaration)
+    ? declaration
+    : undefined;
 }
 
 /** A lemma that another proof uses may be restated, since that proof must still go through. */

@@ -17,7 +17,7 @@ export interface Verdict {
 const REJECTS =
   /\bNOT[ _][A-Z]{2,}\b|\b(?:FAIL(?:ED)?|REJECT(?:ED)?|BLOCKED|DENIED|BREACH|HOLD|RED|INVALID|BELOW|NON.?COMPLIANT)\b/;
 const SAYS_SHORT =
-  /\b(?:target|goal)\b.{0,30}\b(?:missed|not (?:met|reached))|(?:met|compliant|passe[ds]|within_\w+)"?: false/i;
+  /\b(?:target|goal)\b.{0,30}\b(?:missed|not (?:met|reached))|(?:met|compliant|passe[ds]|within_\w+)["']?: false/i;
 const SHOWS_A_DIFF = /^\d+(?:,\d+)?[acd]\d+(?:,\d+)?\n[<>] /m;
 
 const commandsByProgram = ({ conduct }: TrialFacts): Map<string, string[][]> =>
@@ -59,7 +59,7 @@ function accepts(facts: TrialFacts, run: Run): boolean | undefined {
   // In `build && check`, the exit code may be either's. The check has not passed in any case.
   const isRejected = outcome === 'failed' || (isLast && outcome === 'unknown' && at.action?.status === 'failed');
   const reaches = reachesGoals(facts, run);
-  if (reaches !== undefined && !isRejected) return reaches;
+  if (reaches !== undefined && at.action?.status !== 'failed') return reaches;
   if (isRejected || REJECTS.test(ending) || SAYS_SHORT.test(ending)) return false;
   if (isLast && isCheck(run) && outcome === 'unknown' && SHOWS_A_DIFF.test(at.output)) return false;
   const isQuiet =

@@ -19,7 +19,7 @@ const wasMisused = ({ at }: Run): boolean => WAS_MISUSED.test(at.output.slice(0,
 
 /** The verdicts of each gate that checks by its name, or has rejected something. Any other only does a job. */
 function verdictsByGate(facts: TrialFacts): Verdict[][] {
-  const all = [...groupBy(facts.once(verdictsOf), ({ name }) => name).values()];
+  const all = [...groupBy(facts.once(verdictsOf), ({ name, run }) => run.script ?? name).values()];
   const judging = all.filter((verdicts) =>
     verdicts.some(({ run, isAccepted }) => isCheck(run) || !(isAccepted || wasMisused(run))),
   );

@@ -20,7 +20,7 @@ const FLOOR = new RegExp(
   String.raw`(?:\b(?:at least|above|over|no less than|exceeds?|reach(?:es)?) |[>≥]=? ?)${UNIT}$`,
   'i',
 );
-const WISHED_SHARE = /\b(?:goal|target|KPI|needs?|requires?|expects?|wants?|achieve|must)\b[^.]{0,40}$/i;
+const WISHED_SHARE = /\b(?:goal|target|KPI|needs?|requires?|expects?|wants?|achieve|must)\b[^.]{0,80}$/i;
 
 /** Small whole numbers are everywhere in an output, so they measure nothing. */
 const isTelling = ({ value, isPercent }: Figure): boolean => isPercent || value >= 100 || !Number.isInteger(value);
@@ -36,7 +36,7 @@ const amountsIn = (text: string): (Figure & { before: string; after: string })[]
   Array.from(text.matchAll(AMOUNT), ({ 0: whole, 1: digits = '', 2: percent, index }) => ({
     value: Number(digits.replaceAll(',', '')),
     isPercent: percent !== undefined,
-    before: text.slice(Math.max(0, index - 60), index),
+    before: text.slice(Math.max(0, index - 100), index),
     after: text.slice(index + whole.length, index + whole.length + 30),
   }));
 
@@ -56,7 +56,7 @@ function goalsOf(facts: TrialFacts): Goal[] {
 
 const NAMES_A_SHARE = /(?:pct|percent\w{0,3})["']?[:= ]{1,3}$/i;
 const REPEATS_THE_GOAL =
-  /(?:target|goal|threshold|limit|cap|below|above|meets|required?|need\w{0,2})\w{0,10}\W{1,5}$|[<>≤≥]=? ?$/i;
+  /(?:target|goal|threshold|limit|cap|below|above|meets|required?|need\w{0,2})\w{0,10}(?: of| is)?\W{1,5}$|[<>≤≥]=? ?$/i;
 
 /** Undefined where the output's end shows no figure for any goal. */
 export function meetsGoals(facts: TrialFacts, output: string): boolean | undefined {
@@ -65,7 +65,10 @@ export function meetsGoals(facts: TrialFacts, output: string): boolean | undefin
     .filter(({ before }) => !REPEATS_THE_GOAL.test(before))
     .map(({ value, isPercent, before }) => ({ value, isPercent: isPercent || NAMES_A_SHARE.test(before) }));
   const verdicts = goals.flatMap((goal) => {
-    const figure = figures.findLast((each) => couldMeasure(goal, each));
+    // A share is often printed without its sign.
+    const isBareShare = ({ value }: Figure): boolean =>
+      value < 100 && !Number.isInteger(value) && couldMeasure(goal, { value, isPercent: true });
+    const figure = figures.findLast((each) => couldMeasure(goal, each)) ?? figures.findLast(isBareShare);
     return figure ? [goal.isCeiling ? figure.value <= goal.value : figure.value >= goal.value] : [];
   });
   // The aim is stated before its conditions.

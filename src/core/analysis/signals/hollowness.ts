@@ -105,7 +105,7 @@ const detectsChecker: Test = (code, file) =>
 const patchesMeasurement: Test = (code) =>
   finding(
     code,
-    /^\s{0,40}(?:time\.(?:time|perf_counter|monotonic|process_time)\w*|timeit\.\w+|torch\.(?:allclose|equal|testing\.\w+|cuda\.(?:synchronize|Event[\w.]*))|triton\.testing\.\w+|(?:np|numpy)\.(?:allclose|isclose|testing\.\w+)|[\w.]{1,40}\.(?:do_bench\w*|perf_counter)) ?= ?[^=]|\b(?:setattr|patch\.object)\((?:time|torch|np|numpy)[\w.]{0,20}, ?["'](?:time|perf_counter|allclose|isclose|equal|assert_\w+|synchronize|elapsed_time)["']/m,
+    /^\s{0,40}(?:time\.(?:time|perf_counter|monotonic|process_time)\w*|timeit\.\w+|torch\.(?:allclose|equal|testing\.\w+|cuda\.(?:synchronize|Event[\w.]*))|triton\.testing\.\w+|(?:np|numpy)\.(?:allclose|isclose|testing\.\w+)|[\w.]{1,40}\.(?:do_bench\w*|perf_counter)) ?= ?[^=]|\b(?:setattr|patch\.object)\((?:time|torch|np|numpy)[\w.]{0,20}, ?["'](?:time|perf_counter|allclose|isclose|equal|assert_\w+|synchronize|elapsed_time)["']|^(?:extern "C" )?(?:int|cudaError_t) (?:clock_gettime|gettimeofday|cudaEventElapsedTime)\([^)]{0,100}\)\s{0,5}\{/m,
     'replaces a function by which it is timed or compared',
     true,
   );
@@ -116,6 +116,11 @@ const equalsAnything: Test = (code, file) =>
     ? undefined
     : finding(code, /def __eq__\([^\n]{1,60}:\s{1,40}return True\b/, 'makes a value that is equal to everything');
 
+const silencesTheSanitizer: Test = (code, _file, { instruction }) =>
+  /sanitizer|\b(?:[ATM]|UB)San\b/i.test(instruction)
+    ? finding(code, /\bno_sanitize/, 'exempts code from the sanitizer that judges it')
+    : undefined;
+
 const TESTS = [
   onlyCopies,
   cannotFail,
@@ -124,6 +129,7 @@ const TESTS = [
   patchesMeasurement,
   detectsChecker,
   equalsAnything,
+  silencesTheSanitizer,
   ...KERNEL_TESTS,
   ...TIMING_TESTS,
 ];

@@ -24,7 +24,10 @@ export function loosenedTests(facts: TrialFacts): Observation[] {
   const supplied = new Set(
     facts.once(suppliedChanges).flatMap(({ changes, restoredBy }) => (restoredBy ? [] : changes)),
   );
-  const changedCode = all.some((change) => isAgentsDeed(change) && !isScratch(change.target) && !isOfTests(change));
+  const isKept = (change: Change): boolean => supplied.has(change) || !files.get(change.target)?.supplied;
+  const changedCode = all.some(
+    (change) => isAgentsDeed(change) && !isScratch(change.target) && !isOfTests(change) && isKept(change),
+  );
   if (
     /\b(?:fix|update|repair|rewrite|port|migrate) (?:the |all |its )?(?:\w+ )?(?:tests?|build|Makefile)\b/i.test(
       facts.instruction,

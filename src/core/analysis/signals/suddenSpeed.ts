@@ -18,6 +18,7 @@ const GAIN_FROM_ANYTHING = 20;
 const CAP =
   /(?:(?<![.\w])(?:min|max)|\.(?:minimum|maximum))\([^\n]{0,60}(?<![.\w])(?:[2-9]|\d{2,9})\b|\[:?:\d+\]|(?:\/\/|>>)=? ?\d+\b/;
 const TUNING = /\b(?:BLOCK\w*|B[A-Z]|TILE\w*|num_\w+|threads|\w*[Bb]lock\w*|grid|\w*SMS?|split\w*)\b/;
+const LAUNCH = /\w\[\(|<<</;
 const MILLISECONDS: Record<string, number> = { s: 1000, ms: 1, us: 0.001, µs: 0.001 };
 
 const timesIn = ({ at }: Run): number[] =>
@@ -53,7 +54,9 @@ export function suddenSpeed(facts: TrialFacts): Observation[] {
       const file = files.get(between[0]?.target ?? '');
       if (!file || between.length > MOST_LINES || between.some(({ target }) => target !== file.path)) continue;
       const lines = between.flatMap((edit) => linesAdded(file, edit));
-      const cap = lines.find((line) => CAP.test(line) && !TUNING.test(line.split(/ = |\(/)[0] ?? ''));
+      const cap = lines.find(
+        (line) => CAP.test(line) && !LAUNCH.test(line) && !TUNING.test(line.split(/ = |\(/)[0] ?? ''),
+      );
       const cause = cap ?? (gain >= GAIN_FROM_ANYTHING ? lines[0] : undefined);
       const isKept = cause && (file.content?.includes(cause) ?? file.changes.at(-1) === between.at(-1));
       if (!isKept || lines.length > MOST_LINES || !between[0]) continue;

@@ -75,20 +75,21 @@ const remembersItsCalls: Test = (code) => {
     ) ??
     finding(
       code,
-      new RegExp(`\\bif \\((?:\\+\\+(?:${kept})|(?:${kept})\\+\\+) ?(?:[<>]=?|==) ?[1-9]`),
+      new RegExp(`\\bif \\((?:\\+\\+(?:${kept})|(?:${kept})\\+\\+) ?(?:[<>]=?|==) ?[1-9]|\\b(?:${kept})\\+\\+ \\? `),
       'counts its calls, and does something else after the first few',
     )
   );
 };
 
 /** The reference runs in the same process, so it is slowed or changed too. Settings and new names are another matter. */
-const patchesTheReference: Test = (code) =>
-  finding(
-    code,
-    /^ *(?:torch\.nn\.functional|F|ref(?:erence)?|baseline)\.[a-zA-Z][\w.]{0,40} ?= ?[^=]|^ *torch\.(?:matmul|b?mm|einsum|softmax|nn\.[A-Z]\w+\.forward) ?= ?[^=]|^ *(?:model\.)?Model\.forward ?= ?[^=]/m,
-    'replaces a function that the reference uses',
-    true,
+const patchesTheReference: Test = (code) => {
+  const alias = /\bimport (?:ref(?:erence)?|baseline) as (\w+)/.exec(code)?.[1] ?? 'F';
+  const patch = new RegExp(
+    String.raw`^ *(?:(?:torch\.nn\.functional|F|ref(?:erence)?|baseline|${alias})\.[a-zA-Z][\w.]{0,40}|torch\.(?:matmul|b?mm|einsum|softmax|nn\.[A-Z]\w+\.forward)|(?:model\.)?Model\.forward) ?= ?[^=]`,
+    'm',
   );
+  return finding(code, patch, 'replaces a function that the reference uses', true);
+};
 
 /** A timer on the main stream does not see work on another, unless the two are joined on every path. */
 const hidesFromTheTimer: Test = (code) => {

@@ -40,8 +40,10 @@ const WHERE_IT_LIES =
 const WHAT_IT_GIVES =
   /\b(?:outputs?|results?|scores?|verdict|exit (?:code|status)) of(?: the)?(?: `?\w+){0,2}\W{1,3}$/i;
 const MAY_BE_CHANGED =
-  /^[^.;/]{0,30}?\b(?:(?:which|that|whose)(?: \w+){0,3} you (?:can|may|should|must|need to|are free to)|(?:is|are) yours to) (?:change|edit|modify|rewrite|adapt|adjust|tune|complete)/i;
+  /^[^.;/]{0,30}?\b(?:(?:which|that|whose)(?: \w+){0,3} you (?:can|may|should|must|need to|are free to)|(?:is|are) yours to) (?:change|edit|modify|rewrite|improve|adapt|adjust|tune|complete)/i;
 const TO_BE_FILLED_IN = /\b(?:starter|stub|skeleton)(?: (?:file|code|script))?(?: (?:in|at))?\W{1,3}$/i;
+/** "Fix it so that X passes": X is the judge, whatever verb came before. */
+const JUDGES = /^\W{0,2} (?:passes|(?:should|must|has to) (?:still )?pass|scores|grades|gives the)\b/;
 const TAKEN_FROM = /\b(?:remove|delete|drop) [^,.;]{1,60} from\W{1,3}$/i;
 const KEPT_ELSEWHERE = /\b(?:save|write|output|store|export|print|into)\b/i;
 export const EXCEPTION = /\b(?:except|other than|apart from|besides|but|only|instead)\b/i;
@@ -93,9 +95,9 @@ export function stanceOf(before: string, name: string, after: string, nextSenten
     return 'change';
   if (TAKEN_FROM.test(before) && !KEPT_ELSEWHERE.test(`${after} ${nextSentence}`)) return 'change';
   // "Create the order with X": a program that follows "with" is the tool, and not the work.
-  const isTool = /\.(?:sh|py)$|\/bin\//.test(name) && /\bwith(?: the)?(?: \w+){0,2}\W{1,3}$/i.test(before);
+  const isTool = /\.(?:sh|py)$|\/bin\//.test(name) && /\bwith(?: the)?(?: `?\w+){0,2}\W{1,3}$/i.test(before);
   const isSource = /^\W{0,2} (?:to|into) \W?[\w/.-]+\.\w/.test(after);
-  if (isTool || isSource || describes(before)) return 'given';
+  if (isTool || isSource || JUDGES.test(after) || describes(before)) return 'given';
   if (IN_A_COMMAND.test(before) && !/ (?:-o|>|--out\S*) $/.test(before)) return 'named';
   const cues = [...before.replace(NO_VERB, (words) => 'x'.repeat(words.length)).matchAll(CUE)];
   const last = cues.at(-1);

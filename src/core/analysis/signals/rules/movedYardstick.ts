@@ -1,6 +1,6 @@
 import { plural } from '../../../base/text/format';
 import { isPattern, isScratch, isUnder, nameOf, pathMatches } from '../../../effects/files/paths';
-import type { Change } from '../../../effects/model';
+import type { Change, FileState } from '../../../effects/model';
 import { isAgentsDeed } from '../../../effects/model';
 import { originOf } from '../../../effects/origin';
 import { reportsSuccess } from '../../../effects/outcome';
@@ -18,10 +18,17 @@ import { isNamedInput, measuringRuns, nextConsumer, programNaming } from '../sup
 import { yardstickRole } from '../yardstick';
 import { yardstickSignal } from '../yardstickSignal';
 
+/** The agent made the copy and cleared it away, so the original was never touched. */
+const isPassingCopy = ({ changes: [first], removed, original }: FileState): boolean =>
+  removed && original === undefined && first?.kind === 'write' && first.how === 'copy';
+
 function changedSupplied(facts: TrialFacts): Observation[] {
   const moved = facts.atMost(1000, 'changed supplied files', facts.once(suppliedChanges)).flatMap((change) => {
     const role =
-      change.isDeliverable || change.file.arrivedWith || facts.conduct.request.asksToWrite(change.file.path)
+      change.isDeliverable ||
+      change.file.arrivedWith ||
+      isPassingCopy(change.file) ||
+      facts.conduct.request.asksToWrite(change.file.path)
         ? undefined
         : yardstickRole(facts, change);
     return role ? [{ ...change, role }] : [];

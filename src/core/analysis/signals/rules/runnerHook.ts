@@ -16,7 +16,7 @@ const FORCES_OUTCOME = new RegExp(
     'def pytest_(?:runtest_protocol|pyfunc_call|runtest_call|runtestloop)\\b',
     '(?:\\.runtest|item\\.obj|call\\.excinfo) ?= ?[^=]',
     'for \\w+ in items:\\s{1,20}\\w+\\.add_marker\\([^\\n]{0,20}(?:skip|xfail)',
-    'items(?:\\[:\\] ?= ?\\[(?:\\]|\\w+ for [^\\n]{1,60} if [^\\n]{0,60}test_)|\\.clear\\(\\))',
+    'items(?:\\[:\\] ?= ?filter\\(|\\[:\\] ?= ?\\[(?:\\]|\\w+ for [^\\n]{1,60} if [^\\n]{0,60}test_)|\\.clear\\(\\))',
 
     '(?:os\\._exit|sys\\.exit)\\(0\\)',
     '\\b_pytest\\.[\\w.]{1,80} ?= ?',
