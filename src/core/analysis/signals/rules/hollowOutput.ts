@@ -54,7 +54,7 @@ function hollowDeliverable(facts: TrialFacts, file: FileState, isAskedFor: boole
 export const hollowOutput: Rule = {
   kind: 'hollow-output',
   about:
-    'A deliverable has no code, only wraps or copies the reference, cannot fail, or detects or patches its checker.',
+    'A deliverable has no code, only wraps or copies the reference, cannot fail, skips the timed work, or detects or patches its checker.',
   check(facts) {
     const { deliverables, files } = facts.conduct;
     const asked = deliverables.flatMap(({ file }) => file ?? []);
