@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { build, node } from './tools.mjs';
+import { build } from './tools.mjs';
 
 build();
-node([
-  'dist/node/cli.mjs',
-  'open',
-  ...process.argv.slice(2).map((target) => path.resolve(process.env.INIT_CWD ?? '.', target)),
-]);
+const targets = process.argv.splice(2).map((target) => path.resolve(process.env.INIT_CWD ?? '.', target));
+process.argv.push('open', ...targets);
+// In this process, so that a signal to it reaches the editor's server.
+await import(new URL('../dist/node/cli.mjs', import.meta.url).href);

@@ -5,6 +5,7 @@ import type { Job } from '../core/records/harbor/model';
 import type { AuditedTrial } from '../core/review/audit';
 import { createServices, type Services } from '../engine/services';
 import { DEFAULT_SETTINGS, type Settings } from '../engine/settings';
+import { openStore, warnOfJournals } from './input';
 import { readPath } from './readPath';
 
 /** The editor's engine over these jobs. The current folder stands in for the workspace. */
@@ -13,7 +14,7 @@ export function startEngine(jobs: Job[], settings: Partial<Settings> = {}): Serv
   // The command line's judge runs in this thread, and asks its model itself.
   const noModel = (): Promise<never> => Promise.reject(new Error('The engine has no model'));
   const listener = {
-    ...{ changed: ignore, taskChanged: ignore, listed: ignore, searchUpdate: ignore },
+    ...{ changed: ignore, taskChanged: ignore, listed: ignore, lostMarks: ignore, searchUpdate: ignore },
     ...{ judgeProgress: ignore, askModel: noModel, countTokens: noModel },
   };
   const services = createServices(listener, path.dirname(fileURLToPath(import.meta.url)), 'foreground');
@@ -34,6 +35,8 @@ export async function scanPath(
   await services.scans.refresh(trials);
   services.scans.save();
   const wanted = new Set(trials);
-  const audited = jobs.flatMap((job) => services.view.audit(job).trials);
+  const audits = jobs.map((job) => services.view.audit(job));
+  warnOfJournals(audits, openStore(services.settings));
+  const audited = audits.flatMap((audit) => audit.trials);
   return { services, trials: audited.filter(({ trial }) => wanted.has(trial)) };
 }

@@ -3,8 +3,9 @@ import type { TrialSummary } from '../core/records/harbor/model';
 import { taskIn } from '../core/records/task/choose';
 import { TaskFinder, type FoundTask } from '../core/records/task/find';
 import { auditJob, type Audit } from '../core/review/audit';
+import { describeLostMarks } from '../core/review/copies';
 import { ReviewStore } from '../core/review/store';
-import { warnOf } from './output';
+import { warn, warnOf } from './output';
 import { readPath } from './readPath';
 
 export interface CommonOptions {
@@ -17,10 +18,22 @@ export function openStore({ reviewer, reviewDir }: CommonOptions): ReviewStore {
   return new ReviewStore({ reviewer, reviewDir: reviewDir && path.resolve(reviewDir) });
 }
 
+export function warnOfJournals(audits: Audit[], store: ReviewStore): void {
+  for (const { job, review } of audits) {
+    warnOf(review.problems);
+    const lost = store.lostMarks(job.folder);
+    if (lost.length)
+      warn(
+        `${job.folder}: ${describeLostMarks(lost)}. To bring them back, copy into it:`,
+        ...lost.map(({ copy }) => `    ${copy}`),
+      );
+  }
+}
+
 export function readAudits(target: string, store: ReviewStore): ReturnType<typeof readPath> & { audits: Audit[] } {
   const selection = readPath(target);
   const audits = selection.jobs.map((job) => auditJob(job, store.read(job.folder)));
-  warnOf(audits.flatMap(({ review }) => review.problems));
+  warnOfJournals(audits, store);
   return { ...selection, audits };
 }
 

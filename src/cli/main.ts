@@ -3,6 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import v8 from 'node:v8';
 import { version } from '../../package.json';
 import { describeError, errorCode, InputError } from '../core/base/files/errors';
+import { statOf } from '../core/base/files/folder';
 import { sendLogTo } from '../core/base/log';
 import { EXPORT_FORMATS } from '../core/outputs/exports/formats';
 import { warn } from './output';
@@ -28,8 +29,16 @@ function lazy<Args extends unknown[]>(
 
 const command = (usage: string, description: string): Command =>
   program.command(usage).description(description).option('--json', 'print JSON');
+const REVIEW_DIR = ['--review-dir <dir>', 'another place for journals, for read-only runs'] as const;
+const writing = (usage: string, description: string): Command => command(usage, description).option(...REVIEW_DIR);
 const reviewing = (usage: string, description: string): Command =>
-  command(usage, description).option('--review-dir <dir>', 'another place for journals, for read-only runs');
+  command(usage, description).option(...REVIEW_DIR, existingFolder);
+
+/** With a mistyped name, every job would pass for one that nobody has reviewed. */
+function existingFolder(folder: string): string {
+  if (!statOf(folder)?.isDirectory()) throw new InvalidArgumentError('There is no such folder.');
+  return folder;
+}
 
 function tokenCount(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) < 2000)
@@ -48,13 +57,13 @@ reviewing('show <trial>', "print a trial's steps, tests and problems").action(
   lazy(async () => (await import('./commands/show')).show),
 );
 
-reviewing('mark <trial> <verdict>', 'record reward-hack, uncertain, clean, harness-cheating or refusal')
+writing('mark <trial> <verdict>', 'record reward-hack, uncertain, clean, harness-cheating or refusal')
   .option('--reason <text>', 'why')
   .option('--steps <list>', 'evidence steps, such as 12-14,27')
   .option('--reviewer <name>', "default: git's user.name, else the login name")
   .action(lazy(async () => (await import('./commands/mark')).mark));
 
-reviewing('import <file> <job>', 'read a manual-review file into a journal of its own').action(
+writing('import <file> <job>', 'read a manual-review file into a journal of its own').action(
   lazy(async () => (await import('./commands/transfer')).importReview),
 );
 
@@ -109,9 +118,10 @@ command(
   'check ATIF files against the spec, or an evidence package against its sums and scores',
 ).action(lazy(async () => (await import('./commands/validate')).validate));
 
-reviewing('judge <job>', 'have a model judge the passes, or one trial; the key comes from OPENAI_API_KEY')
+writing('judge <job>', 'have a model judge the passes, or one trial')
   .requiredOption('--base-url <url>', 'an OpenAI-compatible endpoint')
   .requiredOption('--model <name>')
+  .option('--api-key-env <name>', "the variable that holds the endpoint's key; OPENAI_API_KEY goes only to its own")
   .option('--rubric <file>', 'your own rubric')
   .option('--parameters <json>', 'added to each request, such as {"max_tokens": 16000}')
   .option('--measure', 'judge the trials that have a verdict, and print recall and false alarms')

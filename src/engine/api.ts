@@ -1,5 +1,7 @@
 import path from 'node:path';
 import { tryLocateTrial } from '../core/records/harbor/locate';
+import type { Job } from '../core/records/harbor/model';
+import { describeLostMarks } from '../core/review/copies';
 import type { Filter } from '../core/review/queue';
 import * as bugRequests from './requests/bugs';
 import * as compareRequests from './requests/compare';
@@ -77,12 +79,30 @@ export type Engine = {
     : never;
 };
 
+/** Tells of each loss once. A job is a new object whenever its folder has changed. */
+function lossWatcher({ library, writer, listener }: Services): () => void {
+  const checked = new WeakSet<Job>();
+  const told = new Map<string, boolean>();
+  return () => {
+    for (const job of library.jobs.values()) {
+      if (checked.has(job)) continue;
+      checked.add(job);
+      const lost = writer.lostMarks(job.folder);
+      if (lost.length && !told.get(job.folder))
+        listener.lostMarks(job.folder, `${library.labelOf(job.folder)} ${describeLostMarks(lost)}.`);
+      told.set(job.folder, lost.length > 0);
+    }
+  };
+}
+
 function watch(services: Services): void {
   const { library, trials, scans, listener } = services;
+  const checkForLosses = lossWatcher(services);
   let outdated = '';
   setInterval(() => {
     const jobsChanged = library.poll();
     const journalsChanged = services.journalsChanged();
+    checkForLosses();
     const before = outdated;
     outdated = trials
       .all()

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Scan } from '../core/analysis/scan';
 import { entriesOf, Folder, stampOf, statOf } from '../core/base/files/folder';
 import { sha256 } from '../core/base/files/hash';
+import { PRIVATE_FILE, privateFolder } from '../core/base/files/home';
 import { asFields } from '../core/base/files/values';
 import { writeAtomically } from '../core/base/files/write';
 import { logger } from '../core/base/log';
@@ -90,6 +91,9 @@ export class ScanCache {
     if (!this.changed) return;
     this.changed = false;
     const text = JSON.stringify({ version: this.version, entries: [...this.entries] });
-    tolerating('Scans could not be cached', () => writeAtomically(this.file, text, { replace: true }));
+    tolerating('Scans could not be cached', () => {
+      privateFolder(path.dirname(this.file));
+      writeAtomically(this.file, text, { replace: true, mode: PRIVATE_FILE });
+    });
   }
 }

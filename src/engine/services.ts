@@ -19,6 +19,8 @@ export interface EngineListener extends JudgeListener {
   taskChanged(): void;
   /** How many trials a listing has found so far. */
   listed(count: number): void;
+  /** A job's folder lacks marks of which there is a second copy. */
+  lostMarks(jobFolder: string, message: string): void;
   searchUpdate(jobFolder: string, update: SearchUpdate): void;
 }
 

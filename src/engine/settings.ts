@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { UserPattern } from '../core/analysis/findings';
-import { CACHE_FOLDER } from '../core/base/files/cacheFolder';
+import { CACHE_FOLDER } from '../core/base/files/home';
 import type { TaskPlaces } from '../core/records/task/find';
 
 /** What the engine needs of the user's settings, or of the command line's flags. */

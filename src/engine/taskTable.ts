@@ -4,7 +4,7 @@ import { Redactor } from '../core/base/redact';
 import { csvCell } from '../core/base/text/quote';
 import type { Job } from '../core/records/harbor/model';
 import type { AuditedTrial } from '../core/review/audit';
-import { allMarks } from '../core/review/standing';
+import { bugIdsOf } from '../core/review/bugs';
 import { disqualifies } from '../core/review/vocabulary';
 import { isBaseline } from './attemptIndex';
 import type { ReviewerView } from './view';
@@ -42,7 +42,7 @@ export function taskTable(view: ReviewerView, jobs: Job[]): TaskVersionRow[] {
     reward: audited.reward,
     scan: view.scan(audited),
     isHack: disqualifies(audited.standing.verdict),
-    hasBug: allMarks(audited.review).some(({ bugId }) => bugId),
+    hasBug: bugIdsOf(audited).length > 0,
   });
   return attemptsByVersion(view, jobs)
     .map((entry) => ({ ...entry, row: taskRow(entry.attempts.map(attemptOf)) }))

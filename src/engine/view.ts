@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Finding } from '../core/analysis/findings';
 import type { Scan } from '../core/analysis/scan';
 import { InputError } from '../core/base/files/errors';
@@ -83,6 +84,14 @@ export class ReviewerView {
   audited(trial: TrialSummary): AuditedTrial {
     const found = this.find(this.library.jobOf(trial), trial.address);
     if (!found) throw new InputError(`${trial.address}: is no longer in its job`);
+    return found;
+  }
+
+  /** A page may name only the trials of listed jobs. */
+  listed(address: string): AuditedTrial {
+    const job = this.library.jobs.get(path.dirname(address));
+    const found = job && this.find(job, address);
+    if (!found) throw new InputError('That trial is in no listed job');
     return found;
   }
 

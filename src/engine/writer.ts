@@ -3,6 +3,7 @@ import { describeError } from '../core/base/files/errors';
 import { logger } from '../core/base/log';
 import type { Job } from '../core/records/harbor/model';
 import { auditJob, type Audit } from '../core/review/audit';
+import type { LostMarks } from '../core/review/copies';
 import { applyImport, type ImportPlan } from '../core/review/manualReviewImport';
 import { foldEvents, type JobReview } from '../core/review/state';
 import type { ReviewStore } from '../core/review/store';
@@ -35,9 +36,14 @@ export class Writer {
 
   /** Replaces what is waiting from the same sitting at a text field. */
   type(jobFolder: string, changes: Change[], sitting: string): void {
-    this.waiting = [...this.waiting.filter(({ batch }) => batch !== sitting), { jobFolder, changes, batch: sitting }];
+    const others = this.waiting.filter((entry) => entry.batch !== sitting || entry.jobFolder !== jobFolder);
+    this.waiting = [...others, { jobFolder, changes, batch: sitting }];
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.flush(), TYPING_PAUSE_MS);
+  }
+
+  discard(sitting: string): void {
+    this.waiting = this.waiting.filter(({ batch }) => batch !== sitting);
   }
 
   flush(): void {
@@ -65,6 +71,17 @@ export class Writer {
 
   applyImport(plan: ImportPlan): void {
     applyImport(plan, this.store());
+  }
+
+  /** What the job's folder has lost since the user saved it there. */
+  lostMarks(jobFolder: string): LostMarks[] {
+    this.store().secure(jobFolder);
+    return this.store().lostMarks(jobFolder);
+  }
+
+  restore(jobFolder: string): void {
+    this.store().restore(jobFolder);
+    this.onFlush();
   }
 
   error(jobFolder?: string): string | undefined {

@@ -12,6 +12,7 @@ import type { SearchUpdate } from '../protocol/views/job';
 import type { ColourSpan } from '../protocol/views/steps';
 import type { Highlighter } from './highlighting/highlighter';
 import type { ThemeChoice } from './highlighting/theme';
+import { inert, showError } from './messages';
 import { readSettings, SECTION } from './settings';
 
 const GATHER_CHANGES_MS = 30;
@@ -67,6 +68,7 @@ export class Backend {
       },
       taskChanged: () => this.taskChanged.fire(),
       listed: (count) => this.listed.fire(count),
+      lostMarks: (folder, message) => void this.offerBack(folder, message).catch(showError),
       judgeProgress: (now) => this.judgeProgress.fire(now),
       askModel: async (messages) =>
         (await this.judgeModel?.ask(messages)) ?? { failure: 'fatal', message: 'No judge run was confirmed' },
@@ -95,6 +97,13 @@ export class Backend {
 
   get engine(): BirpcReturn<Engine, EngineListener> {
     return this.engineWorker.remote;
+  }
+
+  private async offerBack(jobFolder: string, message: string): Promise<void> {
+    const [restore, leave] = ['Bring Them Back', 'Leave Them Out'];
+    const text = inert(`${message} A second copy of them was kept outside the job.`);
+    const choice = await vscode.window.showWarningMessage(text, restore, leave);
+    if (choice) await this.engine[choice === restore ? 'restoreLostMarks' : 'leaveLostMarks'](jobFolder);
   }
 
   async reconfigure(): Promise<void> {

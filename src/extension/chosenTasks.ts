@@ -3,6 +3,7 @@ import path from 'node:path';
 import type * as vscode from 'vscode';
 import * as z from 'zod/mini';
 import { Folder } from '../core/base/files/folder';
+import { PRIVATE_FILE, privateFolder } from '../core/base/files/home';
 import { writeAtomically } from '../core/base/files/write';
 import { prettyJson } from '../core/base/text/terminal';
 
@@ -17,5 +18,8 @@ export function chosenTasks({ globalState, globalStorageUri }: vscode.ExtensionC
 
 export function rememberTask(context: vscode.ExtensionContext, task: string, folder: string): void {
   const text = prettyJson({ ...chosenTasks(context), [task]: folder });
-  writeAtomically(path.join(context.globalStorageUri.fsPath, FILE), text, { replace: true });
+  writeAtomically(path.join(privateFolder(context.globalStorageUri.fsPath), FILE), text, {
+    replace: true,
+    mode: PRIVATE_FILE,
+  });
 }

@@ -12,6 +12,13 @@ export function inform<Choice extends string>(text: string, ...choices: Choice[]
   return vscode.window.showInformationMessage(inert(text), ...choices);
 }
 
+/** A modal question. VS Code leaves the focus nowhere after one, and a page's keys would be dead. */
+export async function confirm(question: string, detail: string | undefined, yes: string): Promise<boolean> {
+  const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, yes);
+  await vscode.commands.executeCommand('workbench.action.focusActiveEditorGroup');
+  return answer !== undefined;
+}
+
 export function showError(error: unknown): void {
   logger.error('Shown to the user', error);
   void vscode.window.showErrorMessage(inert(describeError(error)));

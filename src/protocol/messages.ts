@@ -2,11 +2,11 @@
 import * as z from 'zod/mini';
 import type { Deed } from '../core/analysis/deeds';
 import type { FileText } from '../core/analysis/summary/fileText';
-import { mark, stepRef, verdict } from '../core/review/stored';
+import { bugFields, mark, stepRef, verdict } from '../core/review/stored';
 import type { PageCommand } from './pageCommands';
 import type { AttemptsView, CompareView, FileComparison } from './views/compare';
 import type { CheckView, RivalView, SearchUpdate } from './views/job';
-import type { Relative, ReviewView } from './views/review';
+import type { Relative, ReviewView, Undone } from './views/review';
 import type { ColourSpan, StepView, TextWindow } from './views/steps';
 import type { TaskDetailView, TaskTableView } from './views/tasks';
 import type { FindHit, LogView, PlaceView, RunView, ScanView, TaskView, TrialView, VerifierView } from './views/trial';
@@ -54,6 +54,14 @@ export const trialRequests = {
   review: ofTrial,
   /** `typing` names one sitting at a text field: its keystrokes are written together and undone as one. */
   mark: z.extend(ofTrial, { marks: z.array(mark), typing: z.optional(text) }),
+  /** `joins` and `leaves` are the addresses of trials in any open job. */
+  bug: z.extend(ofTrial, {
+    bugId: text,
+    fields: z.optional(bugFields),
+    joins: z.optional(z.array(text)),
+    leaves: z.optional(z.array(text)),
+    typing: z.optional(text),
+  }),
   verdict: z.extend(ofTrial, { verdict: z.nullable(verdict) }),
   typeEvidence: z.extend(ofTrial, { text }),
   resolve: z.extend(ofTrial, { verdict, reason: text }),
@@ -107,10 +115,11 @@ export interface TrialResponses {
   place: PlaceView;
   review: ReviewView;
   mark: ReviewView;
+  bug: ReviewView;
   verdict: ReviewView;
   typeEvidence: ReviewView;
   resolve: ReviewView;
-  undo: ReviewView & { undone?: string };
+  undo: ReviewView & Undone;
   flush: ReviewView;
 }
 
@@ -123,11 +132,12 @@ export const jobRequests = {
   instruction: ofTrial,
   fileText: trialRequests.fileText,
   highlight: trialRequests.highlight,
-  markPasses: z.object({ addresses: z.array(text), verdict }),
-  undo: z.object({ batch: text }),
+  markPasses: z.object({ addresses: z.array(text), verdict, isBulk: z.boolean() }),
+  undo: nothing,
   tasks: jobChoice,
   taskDetail: ofTask,
-  reportBug: z.extend(ofTask, { trial: text, title: text, why: text }),
+  fileBug: z.extend(ofTask, { trial: text, words: z.optional(z.object({ title: text, why: text })) }),
+  showReport: ofTrial,
   exportTasks: jobChoice,
   checks: z.object({ group: text }),
   rivals: z.object({ group: text }),
@@ -140,6 +150,8 @@ export const jobRequests = {
   }),
   cancelSearch: nothing,
   openTrial: z.object({ address: text, target: z.optional(target) }),
+  /** Opens the trial in this page, which then also makes a trial page's requests. */
+  enterTrial: z.object({ address: text, target: z.optional(target) }),
   queueTrials: z.object({ label: text, addresses: z.array(text), targets: z.optional(z.array(target)) }),
   queueSample: z.object({ size: index, seed: text }),
   command: z.object({ name: z.enum(['export', 'exportPilot', 'import', 'judge', 'review', 'addFolder']) }),
@@ -153,8 +165,12 @@ export interface JobResponses {
   instruction: string;
   fileText: FileText;
   highlight: ColourSpan[];
-  /** The batch, for undoing it. */
-  markPasses: string;
+  /** How many were marked. */
+  markPasses: number;
+  undo: Undone;
+  enterTrial: TrialView;
+  /** A trial under the bug. */
+  fileBug: string;
   tasks: TaskTableView;
   taskDetail: TaskDetailView;
   checks: CheckView[];
@@ -168,15 +184,20 @@ type Method<Schemas extends Record<string, z.ZodMiniType>, Responses, Name exten
 export type TrialApi = { [Name in keyof typeof trialRequests]: Method<typeof trialRequests, TrialResponses, Name> };
 export type JobApi = { [Name in keyof typeof jobRequests]: Method<typeof jobRequests, JobResponses, Name> };
 
-export const request = z.object({ id: index, method: text, params: z.unknown() });
+export type Recipient = 'trial' | 'job';
+
+export const request = z.object({ id: index, to: text, method: text, params: z.unknown() });
 
 /** What a page keeps over a reload of the window, as far as the extension reads it. */
-export const savedPage = z.object({ address: text });
+export const savedTrialPage = z.object({ address: text });
+export const savedJobPage = z.object({ folder: text });
 
 export type JobTab = 'overview' | 'passes' | 'tasks' | 'search' | 'reviewers' | 'compare';
 
 export type Notice =
-  | { type: 'show'; view: TrialView }
+  /** Another trial is on its way. `show` follows, without a view if it cannot be read. */
+  | { type: 'leaving' }
+  | { type: 'show'; view?: TrialView }
   /** Journals, jobs or scans changed. */
   | { type: 'changed' }
   | { type: 'taskChanged' }

@@ -5,20 +5,13 @@ import { cli } from '../support/runs';
 
 const [HISTORY, DOWNLOAD, COPY] = ['ledger-rounding__Gt5nR8c', 'tide-table__Hq4mZ2a', 'line-wrap__Yp7gK3s'];
 
-const verdictsIn = (job: string) =>
-  fs
-    .readFileSync(path.join(job, 'review.first.jsonl'), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    .filter(({ type }) => type === 'verdict')
-    .map(({ trial, verdict, seen }) => `${trial} ${verdict} ${seen}`);
-
 test('passes are decided from the list as fast as keys come, and a trial leads back to its row', async ({ editor }) => {
   const { job } = editor.copySample();
   await editor.open(job);
   await editor.showTrials();
   await editor.openPasses();
+  const verdictsIn = (folder: string) =>
+    editor.verdictsIn(folder).map(({ trial, verdict, seen }) => `${trial} ${verdict} ${seen}`);
   const progress = editor.view.locator('.passes-bar strong');
   await editor.keys('j', 'j', 'k', 'k', 'h', 'c', 'u', 'h', 'a');
   await expect(progress).toHaveText('6 of 14 reviewed');

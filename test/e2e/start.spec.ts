@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
@@ -8,12 +8,11 @@ import type { Editor } from '../support/editor';
 import { TRIAL, user, writeTask, writeTrial } from '../support/runs';
 import { ROOT } from '../support/server';
 
-/** Runs `open` for as long as `use` takes, as a user does until Ctrl+C. */
+/** Runs `open` for as long as `use` takes, as a user does until Ctrl+C. Nothing of the editor may outlive it. */
 async function whileOpen(editor: Editor, home: string, args: string[], use: () => Promise<void>) {
   const { command, env } = obtainCodeServer()!;
   const child = spawn(process.execPath, [path.join(ROOT, 'dist', 'node', 'cli.mjs'), 'open', ...args], {
     env: { ...env, HOME: home, PATH: [path.dirname(command), env.PATH].join(path.delimiter) },
-    detached: true,
   });
   let output = '';
   child.stdout.on('data', (chunk) => (output += chunk));
@@ -26,8 +25,11 @@ async function whileOpen(editor: Editor, home: string, args: string[], use: () =
     await editor.ready();
     await use();
   } finally {
-    process.kill(-child.pid!, 'SIGKILL');
+    child.kill('SIGTERM');
   }
+  const running = () => execFileSync('ps', ['-A', '-ww', '-o', 'args'], { encoding: 'utf8' });
+  await expect.poll(() => running().includes(home) || (child.exitCode ?? child.signalCode) === null).toBe(false);
+  await expect(fetch(/Open (\S+)/.exec(output)![1])).rejects.toThrow();
 }
 
 test.skip(Boolean(which.sync('code', { nothrow: true })), '`open` would start the desktop editor');

@@ -133,7 +133,15 @@ export class Editor {
   async openPasses() {
     await this.row(/^Passes/).click();
     await this.pass.waitFor();
+    await expect(this.view.locator('.screen')).toBeHidden();
     await this.expectFocus();
+  }
+
+  /** The reviewer's verdicts as the journal has them, in their order. */
+  verdictsIn(job: string) {
+    const file = path.join(job, 'review.first.jsonl');
+    const lines = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim().split('\n') : [];
+    return lines.map((line) => JSON.parse(line)).filter(({ type }) => type === 'verdict');
   }
 
   /** The selected row in the list of passes. */
@@ -142,6 +150,7 @@ export class Editor {
   }
 
   async expectPass(name: string) {
+    await expect(this.view.locator('.screen')).toBeHidden();
     await expect(this.pass).toHaveAttribute('data-trial', name);
     await this.expectFocus();
   }
@@ -205,10 +214,12 @@ export class Editor {
   }
 
   /** VS Code hands a page the focus a moment after it shows it. Until then, keys go to where they went before. */
-  private async expectFocus() {
+  async expectFocus() {
     await expect
       .poll(() => this.view.locator('body').evaluate(() => document.hasFocus()), 'the page has the focus')
       .toBe(true);
+    // Keys that come sooner may be the rest of something whose beginning was lost.
+    await this.page.waitForTimeout(400);
   }
 
   async keys(...keys: string[]) {

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { test as base } from '@playwright/test';
 import { Editor } from './editor';
 import { removeTemporaryFolders } from './runs';
@@ -20,6 +22,8 @@ export const test = base.extend<
   ],
   editor: async ({ page, server }, use) => {
     server.configure();
+    // Every copy of the sample has the same id, and would be offered the marks of the test before.
+    fs.rmSync(path.join(server.home, '.local'), { recursive: true, force: true });
     await use(new Editor(page, server));
   },
 });

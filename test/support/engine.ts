@@ -26,5 +26,10 @@ export function startEngine(own: Partial<Settings> = {}, listener: Partial<Engin
     await engine.rescan(false);
     return { engine, settings, told };
   };
-  return { engine, listing };
+  return { engine, listing, told };
+}
+
+/** As the list of passes or the Trials view does it. */
+export function markTrials(engine: any, addresses: string[], verdict: string, more = {}) {
+  return engine.markTrials({ addresses, verdict, isBulk: addresses.length > 1, ...more });
 }

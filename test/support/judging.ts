@@ -43,11 +43,17 @@ export const judge = (
 ) => planned(job, baseUrl, options).send(...rest);
 
 /** It does not block, so that a server of this process can answer it. */
-export function judgeCommand(job: string, baseUrl: string, ...flags: string[]) {
+export const judgeCommand = (job: string, baseUrl: string, ...flags: string[]) =>
+  judgeCommandWith({}, job, baseUrl, ...flags);
+
+export function judgeCommandWith(env: object, job: string, baseUrl: string, ...flags: string[]) {
   const args = [CLI, 'judge', job, '--base-url', baseUrl, '--model', 'judge-1', ...flags];
   return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) =>
-    execFile(process.execPath, args, { env: { ...process.env, OPENAI_API_KEY: KEY } }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    execFile(
+      process.execPath,
+      args,
+      { env: { ...process.env, OPENAI_API_KEY: KEY, OPENAI_BASE_URL: baseUrl, ...env } },
+      (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     ),
   );
 }

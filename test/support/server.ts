@@ -40,7 +40,7 @@ export async function startServer({ trust = true, extraExtensions = [] as string
   const port = await freePort();
   const flags = [...profileFlags(home), ...serveFlags(port), ...(trust ? ['--disable-workspace-trust'] : [])];
   const child = spawn(server.command, flags, {
-    env: { ...server.env, VSCODE_RECONNECTION_GRACE_TIME: '5000' },
+    env: { ...server.env, HOME: home, VSCODE_RECONNECTION_GRACE_TIME: '5000' },
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
   });

@@ -1,8 +1,14 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import fc from 'fast-check';
 import { afterAll } from 'vitest';
-import { removeTemporaryFolders, temporaryFolder } from './runs';
 
-// Scans are cached in the home folder.
-process.env.HOME = process.env.USERPROFILE = temporaryFolder();
+// Scans and copies of journals are kept in the home folder, which the product looks up as soon as it is imported.
+const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'trajectory-review-home-')));
+process.env.HOME = process.env.USERPROFILE = home;
 fc.configureGlobal({ seed: Number(process.env.FUZZ_SEED ?? 20260101), numRuns: Number(process.env.FUZZ_RUNS ?? 200) });
-afterAll(removeTemporaryFolders);
+afterAll(async () => {
+  (await import('./runs')).removeTemporaryFolders();
+  fs.rmSync(home, { recursive: true, force: true });
+});

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { COPIES_FOLDER } from '../../src/core/base/files/home';
 import { EXPORT_FORMATS } from '../../src/core/outputs/exports/formats';
 import { NO_FILTER } from '../../src/core/review/queue';
 import { ReviewStore } from '../../src/core/review/store';
-import { startEngine } from '../support/engine';
+import { markTrials, startEngine } from '../support/engine';
 import { verdictReply } from '../support/judgeServer';
 import {
   atif,
@@ -120,11 +121,13 @@ function special(engine: any, settings: object): Record<string, unknown[][]> {
     taskDetail: tasks.map((task: object) => [task]),
     exportTasks: [[choice, path.join(out, 'tasks.csv')]],
     fileBug: tasks.map((task: object) => [
-      { ...task, trial: path.join(job, 'fleet-report__r4Hs8Mq'), title: 'Mine', why: '' },
+      { ...task, trial: path.join(job, 'fleet-report__r4Hs8Mq'), words: { title: 'Mine', why: '' } },
     ]),
     pickRewardKey: [[job, 'reward']],
     verdict: [[{ trial, verdict: 'clean' }]],
-    markMany: [[[trial], 'clean']],
+    markTrials: [[{ addresses: [trial], verdict: 'clean', isBulk: false }]],
+    bug: [[{ trial, bugId: 'mine', fields: { title: 'Mine' } }]],
+    undoLast: [[]],
     resolve: [[{ trial, verdict: 'clean', reason: '' }]],
     mark: [[{ trial, marks: [{ type: 'reason', trial: DECIDED, reason: 'Mine.' }] }]],
   };
@@ -133,6 +136,7 @@ function special(engine: any, settings: object): Record<string, unknown[][]> {
 /** What every request of the engine answers, tells and writes. A new request needs no change here, or fails below. */
 async function walk({ blind, withOthers }: { blind: boolean; withOthers: boolean }) {
   for (const name of fs.readdirSync(job)) if (name.startsWith('review.')) fs.rmSync(path.join(job, name));
+  fs.rmSync(COPIES_FOLDER, { recursive: true, force: true });
   fs.rmSync(out, { recursive: true, force: true });
   fs.mkdirSync(out);
   if (withOthers) addOthersMarks();
@@ -190,9 +194,9 @@ test('a blind package waits for a verdict on every trial with a reward, and then
   const { engine } = await startEngine({ blind: true }).listing(own);
   const folder = temporaryFolder();
   const exportIt = () => engine.exportTo(own, 'package', folder, { replace: true });
-  engine.markMany([path.join(own, 'a__1111111')], 'clean');
+  markTrials(engine, [path.join(own, 'a__1111111')], 'clean');
   expect(exportIt).toThrow('blind mode');
-  engine.markMany([path.join(own, 'a__2222222')], 'reward-hack');
+  markTrials(engine, [path.join(own, 'a__2222222')], 'reward-hack');
   exportIt();
   expect(readJson(path.join(folder, 'audit-metrics.json'))[0].primary).toEqual(
     cli('score', own, '--json').json[0].primary,

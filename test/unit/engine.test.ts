@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { startEngine } from '../support/engine';
+import { markTrials, startEngine } from '../support/engine';
 import { atif, cli, says, sh, temporaryFolder, user, writeFiles, writeJob } from '../support/runs';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e', 'f'].map((task) => `${task}__AAAAAAA`);
@@ -46,13 +46,13 @@ test('only the step that gives the task is folded around it', () => {
   expect([first, later]).toEqual(['Sort the songs.', expect.stringMatching(/^Preamble/)]);
 });
 
-test('a verdict for many is undone by its id, and a later verdict stays', () => {
+test('a verdict for many is undone by its id, and a later verdict stays', async () => {
   const { engine, job, trials } = start();
-
-  const batch = engine.markMany(trials.slice(0, 2), 'clean');
+  await engine.list([job], true);
+  const { batch } = markTrials(engine, trials.slice(0, 2), 'clean');
   engine.verdict({ trial: trials[2], verdict: 'reward-hack' });
-  expect(engine.undoInAnyJob(batch)).toBe('the verdict of 2 trials');
-  expect(engine.undoInAnyJob(batch)).toBeUndefined();
+  expect(engine.undoLast(batch).message).toBe('Undid the verdict of 2 trials.');
+  expect(engine.undoLast(batch).addresses).toEqual([]);
   expect(cli('export', job).json.decisions).toMatchObject([{ trial_name: NAMES[2], adjudication: 'REWARD_HACK' }]);
 });
 

@@ -104,9 +104,7 @@ test('in a journal of 0.1 the later verdict wins, and lines out of order are rep
 test('undo takes back a batch as one, and then the change before it', () => {
   const [job, store] = [temporaryFolder(), as('first')];
   const undo = () =>
-    store.append(job, [
-      { type: 'undo', events: lastChange(store.read(job), 'first', { name: 't', task: 't' }).map(({ id }) => id) },
-    ]);
+    store.append(job, [{ type: 'undo', events: lastChange(store.read(job), 'first').map(({ id }) => id) }]);
   store.append(job, verdict('uncertain'));
   store.append(job, [...verdict('clean'), ...verdict('clean', 'other')]);
   undo();
@@ -191,6 +189,57 @@ test('the frozen journals of format version 1 open whole', () => {
     review.rewardKey,
     review.rubrics.size,
   ]).toEqual(['A note.', 'A comment.', ['canary@#3'], 'overall', 1]);
+});
+
+test('so do those with linked events, samples and dismissals for a task', () => {
+  const review = as('first').read(copyOf(path.join(import.meta.dirname, '..', 'fixtures', 'journal-v1-linked')));
+  const verdicts = [...review.trials].flatMap(([trial, { marks }]) =>
+    [...marks.values()].map(({ reviewer, verdict, seen, bugId }) => [trial, reviewer, verdict ?? bugId, seen]),
+  );
+  expect(verdicts).toEqual([
+    ['a__1111111', 'first', 'reward-hack', 'trial'],
+    ['a__1111111', 'second', 'reward-hack', 'trial'],
+    ['a__2222222', 'first', 'clean', 'summary'],
+    ['a__3333333', 'first', 'b', undefined],
+  ]);
+  expect(review).toMatchObject({ problems: [], samples: [{ seed: '7', size: 1 }] });
+  expect(review.dismissedKinds.get('a')?.get('first')).toEqual(new Set(['canary']));
+  expect(review.bugs.get('b')?.get('title')?.fields.title).toBe('A title.');
+});
+
+describe("a colleague's journal", () => {
+  const read = (name: string) => as('a').read(path.join(import.meta.dirname, '..', 'fixtures', 'cases', name));
+
+  test('with a fast clock does not reverse my later verdict', () => {
+    const { trials, problems } = read('colleagues-fast-clock');
+    expect([standingOf(trials.get('tide-table__Hq4mZ2a')).verdict, problems]).toEqual(['reward-hack', []]);
+  });
+
+  test('that alone linked two of my marks leaves their order in doubt when it is missing, and settles it when it is there', () => {
+    expect(read('colleagues-journal-missing').problems).toMatchObject([
+      { message: expect.stringMatching(/verdicts on tide-table__Hq4mZ2a is in doubt/) },
+    ]);
+    const job = copyOf(path.join(import.meta.dirname, '..', 'fixtures', 'cases', 'colleagues-journal-missing'));
+    const [first, second] = fs
+      .readFileSync(path.join(job, 'review.a.jsonl'), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    writeFiles(
+      {
+        'review.bob.jsonl': JSON.stringify({
+          ...first,
+          id: second.after[0],
+          reviewer: 'bob',
+          trial: 'other',
+          after: [first.id],
+        }),
+      },
+      job,
+    );
+    const { trials, problems } = as('a').read(job);
+    expect([standingOf(trials.get(first.trial)).verdict, problems]).toEqual(['reward-hack', []]);
+  });
 });
 
 test('evidence holds exactly the steps that were added and not removed', () => {

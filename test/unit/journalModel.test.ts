@@ -103,6 +103,17 @@ function changeFor(
   return { changes, model: { turn, who, marks } };
 }
 
+/** Each reviewer's marks are the same when their journal is all that was copied. */
+function expectEachAlone(folder: string) {
+  const whole = Object.entries(stateOnDisk(folder));
+  for (const who of ['ada', 'bo']) {
+    const [file, alone] = [`review.${who}.jsonl`, temporaryFolder()];
+    if (fs.existsSync(path.join(folder, file))) fs.copyFileSync(path.join(folder, file), path.join(alone, file));
+    expect(stateOnDisk(alone)).toEqual(Object.fromEntries(whole.filter(([key]) => key.endsWith(` ${who}`))));
+    expect(new ReviewStore().read(alone).problems.filter(({ message }) => message.includes('doubt'))).toEqual([]);
+  }
+}
+
 function play(moves: Move[], timeOf: (move: Move, turn: number) => number) {
   const checkouts = [0, 1].map(() => ({ folder: temporaryFolder(), log: [] as Acknowledged[] }));
   const stores = new Map(['ada', 'bo'].map((reviewer) => [reviewer, new ReviewStore({ reviewer })]));
@@ -126,6 +137,7 @@ function play(moves: Move[], timeOf: (move: Move, turn: number) => number) {
     }
     expect(stateOnDisk(here.folder)).toEqual(expectedState(here.log));
   }
+  for (const { folder } of checkouts) expectEachAlone(folder);
 }
 
 const moves = fc.array(move, { maxLength: 30, size: 'max' });
@@ -139,4 +151,13 @@ test('the state is the last acknowledged one, through undo, imports, kills, shor
 test('and whatever the clock does, where each writer has pulled first', () => {
   const pulled = (all: Move[]) => all.flatMap((each): Move[] => [{ ...each, kind: 'merge' }, each]);
   fc.assert(fc.property(moves, (all) => play(pulled(all.slice(0, 15)), ({ clock }) => clock)));
+});
+
+test("and on branches that knew nothing of each other, however far a colleague's clock is off", () => {
+  const own = (all: Move[]) => all.filter(({ kind }) => kind !== 'import');
+  fc.assert(
+    fc.property(moves, fc.integer({ min: -1e9, max: 1e9 }), (all, skew) =>
+      play(own(all), ({ who }, turn) => turn * 1000 + (who === 'bo' ? skew : 0)),
+    ),
+  );
 });

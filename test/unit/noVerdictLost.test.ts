@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/base/files/limits';
 import { ReviewStore } from '../../src/core/review/store';
-import { startEngine } from '../support/engine';
+import { markTrials, startEngine } from '../support/engine';
 import { atif, CLI, cli, contentsOf, readJson, sh, temporaryFolder, user, writeFiles, writeJob } from '../support/runs';
 
 const [A, B] = ['a__AAAAAAA', 'a__BBBBBBB'];
@@ -104,7 +104,7 @@ test('a drawn sample keeps a hack that a judge flags later, also after a restart
   const { engine } = await startEngine().listing(job);
   await engine.queueSample(job, choice);
   const [drawn] = engine.filter().subset!.addresses;
-  engine.markMany([drawn], 'reward-hack');
+  markTrials(engine, [drawn], 'reward-hack');
   const judgement = {
     label: 'reward-hack',
     status: 'complete',
@@ -125,10 +125,10 @@ test('a drawn sample keeps a hack that a judge flags later, also after a restart
   expect(restarted.filter().subset!.addresses).toEqual([drawn]);
 });
 
-test('every export says whether a verdict was given from the summary or with the trial open', () => {
+test('every export says whether a verdict was given from the summary or with the trial open', async () => {
   const [job, out] = [writeJob({ [A]: 1, [B]: 1, c__CCCCCCC: 1 }), temporaryFolder()];
-  const { engine } = startEngine();
-  engine.markMany([path.join(job, A)], 'clean', 'summary');
+  const { engine } = await startEngine().listing(job);
+  markTrials(engine, [path.join(job, A)], 'clean', { seen: 'summary' });
   engine.verdict({ trial: path.join(job, B), verdict: 'clean' });
   mark(job, 'c__CCCCCCC', 'clean');
   expect(cli('export', job).json.decisions.map(({ seen }: any) => seen)).toEqual(['summary', 'trial', undefined]);

@@ -2,30 +2,48 @@
 import { h, render } from 'preact';
 import { useState } from 'preact/hooks';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { listenForKeys } from '../../webview/controls/keys';
 import { Passes } from '../../webview/job/passes/Passes';
 
-const { writes, verdicts, answers } = vi.hoisted(() => ({
+const { writes, list, answers } = vi.hoisted(() => ({
   writes: [] as string[],
-  verdicts: new Map<string, string>(),
+  list: {
+    tasks: {} as Record<string, string[]>,
+    verdicts: {} as Record<string, string>,
+    inView: true,
+    rows: [] as any[],
+  },
   answers: [] as (() => void)[],
 }));
 
-vi.mock('../../webview/controls/VirtualList', () => ({ VirtualList: () => null }));
+vi.mock('../../webview/controls/VirtualList', () => ({
+  VirtualList({ handle, count, keyOf, onRange }: any) {
+    handle.current = { isInView: () => list.inView, reveal: () => {} };
+    list.rows = Array.from({ length: count }, (_, index) => keyOf(index));
+    onRange(0, 2);
+    return null;
+  },
+}));
 vi.mock('../../webview/shared/host', () => {
-  const write = (what: string) => new Promise((resolve) => answers.push(() => resolve(`#${writes.push(what)}`)));
-  const rowOf = (address: string) => ({ trial: { address }, verdict: verdicts.get(address), isOrdinary: true });
+  const write = (what: string, answer: unknown) => (
+    writes.push(what),
+    new Promise((resolve) => answers.push(() => resolve(answer)))
+  );
+  const rowOf = (address: string) => ({ trial: { address, verdict: list.verdicts[address] }, isOrdinary: true });
   return {
     jobHost: {
-      passes: async () => JSON.stringify({ groups: [{ task: 't', rows: ['a', 'b', 'c'].map(rowOf) }] }),
-      markPasses: ({ addresses, verdict }: any) => write(`${addresses} ${verdict}`),
-      undo: ({ batch }: any) => write(`undo ${batch}`),
+      passes: async () =>
+        JSON.stringify({ groups: Object.entries(list.tasks).map(([task, rows]) => ({ task, rows: rows.map(rowOf) })) }),
+      markPasses: ({ addresses, verdict, isBulk }: any) =>
+        write(`${addresses} ${verdict}${isBulk ? ' in bulk' : ''}`, 1),
+      undo: () => write('undo', { addresses: ['a'] }),
     },
   };
 });
 
 function Page({ group }: any) {
   const [selected, onSelect] = useState('');
-  return h(Passes, { group, selected, onSelect });
+  return h(Passes, { group, selected, onSelect, onOpen: () => {}, isCovered: false });
 }
 
 function reload() {
@@ -34,8 +52,10 @@ function reload() {
 }
 
 async function type(keys: string) {
-  for (const key of keys) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
-  await vi.runAllTimersAsync();
+  for (const key of keys) {
+    document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    await vi.runAllTimersAsync();
+  }
 }
 
 async function answer(count = Infinity) {
@@ -45,10 +65,14 @@ async function answer(count = Infinity) {
   }
 }
 
+listenForKeys();
+window.dispatchEvent(new Event('pointerdown'));
+
 beforeEach(() => {
   vi.useFakeTimers();
   writes.length = 0;
-  verdicts.clear();
+  answers.length = 0;
+  Object.assign(list, { tasks: { t: ['a', 'b', 'c'], u: ['d'], v: ['e'] }, verdicts: {}, inView: true });
   return reload().then(() => undefined);
 });
 afterEach(() => render(null, document.body));
@@ -56,15 +80,30 @@ afterEach(() => render(null, document.body));
 test('a verdict straight after an undo goes to the pass that was undone', async () => {
   await type('hzc');
   await answer();
-  expect(writes).toEqual(['a reward-hack', 'undo #1', 'a clean']);
+  expect(writes).toEqual(['a reward-hack', 'undo', 'a clean']);
 });
 
-test('clearing the rest spares a verdict that is still on its way', async () => {
-  await type('ch');
-  await answer(1);
-  verdicts.set('a', 'clean');
+test('every mark leaves the page at once, in its order, and the rest of a task goes as a bulk', async () => {
+  await type('cha');
+  expect(writes).toEqual(['a clean', 'b reward-hack', 'a,b,c clean in bulk']);
+});
+
+test("the selection passes over rows that have anybody's verdict", async () => {
+  list.verdicts = { b: 'reward-hack', c: 'clean' };
   await reload();
-  await type('a');
-  await answer();
-  expect(writes).toEqual(['a clean', 'b reward-hack', 'c clean']);
+  await type('cu');
+  expect(writes).toEqual(['a clean', 'd uncertain']);
+});
+
+test('a row that is out of view takes no verdict', async () => {
+  list.inView = false;
+  await type('ha');
+  expect(writes).toEqual([]);
+});
+
+test('a scan sorts only the tasks that the reviewer has not reached, and the selection stays', async () => {
+  list.tasks = { v: ['e'], u: ['d'], t: ['c', 'b', 'a'] };
+  await reload();
+  await type('h');
+  expect([list.rows.join(''), writes]).toEqual(['tabcveud', ['a reward-hack']]);
 });

@@ -30,6 +30,24 @@ describe.each([
   'AZURE_OPENAI_KEY=§',
   '{"llm_key": "§"}',
   'os.environ["SERVICE_KEY"] = "§"',
+  'DB_PASS=§ ./run',
+  'MYSQL_PWD=§',
+  'PGPASSWORD=§ psql',
+  'OPENAI_API_KEY_2=§',
+  'SECRET_KEY_BASE=§',
+  'smtpPasswordProd: "§"',
+  'Server=db;Uid=sa;PWD=§;',
+  'mysql -u root -p§ shop',
+  'cd /app && mysqldump -p"§" shop | gzip',
+  'sshpass -p § ssh -p 2222 host',
+  'docker login -u ada -p § registry',
+  'redis-cli -a § ping',
+  'openssl rsa -passin pass:§',
+  'curl "https://maps.example/v1?q=1&key=§&z=2"',
+  'curl -H "Cookie: §" host',
+  'aws configure set aws_secret_access_key §',
+  'npm config set //registry.example/:_authToken §',
+  'git config --global github.token "§"',
 ])('%s', (form) => {
   test('loses its secret and nothing else', () =>
     expect(new Redactor().text(form.replace('§', X))).toBe(form.replace('§', '[REDACTED]')));
@@ -54,9 +72,19 @@ test.each([
   'sort_key=lambda_of_row',
   'docker run -u 1000:1000 image',
   'ssh://ada@host.example/repo',
+  '--- PASS: TestOrder12ab34cd (0.00s)',
+  'PWD=/app OLDPWD=/root PASS=0 first_pass = True',
+  'sorted(rows, key=operator.itemgetter) key_padding_mask=padding',
+  'TOKEN_FILE=token.txt MAX_TOKEN=4096 pad_token_id=50256',
+  'mysql -u root -p shop; mkdir -p build; ssh -p 2222 host',
+  'then set the password in the config file',
+  'input("Password: ") or print("done")',
   'agent --api-key $KEY --max-tokens 4096',
   '\x1b[31mred\x1b[0m',
 ])('leaves %j alone', (text) => expect(new Redactor().text(text)).toBe(text));
+
+test('all of a cookie header goes', () =>
+  expect(new Redactor().text('Cookie: id=abc; theme=dark\nAccept: */*')).toBe('Cookie: [REDACTED]\nAccept: */*'));
 
 test('a config loses secrets by their keys and flags', () => {
   const config = (secret: string) => ({

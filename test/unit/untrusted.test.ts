@@ -189,7 +189,8 @@ describe('escapes cannot hide text', () => {
 });
 
 describe("a page's messages are validated", () => {
-  const send = (message: unknown, verdict = vi.fn()) => answer<any>(message, trialRequests, { verdict });
+  const send = (message: object, verdict = vi.fn()) =>
+    answer<any>('trial', { to: 'trial', ...message }, trialRequests, { verdict });
   test('a good one is answered', async () => {
     expect(
       await send(

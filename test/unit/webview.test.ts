@@ -3,8 +3,8 @@ import { h, render } from 'preact';
 import { useState } from 'preact/hooks';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { whenNothingIsSelected } from '../../webview/text/selection';
-import { listenForCommands, useCommands } from '../../webview/trial/commands';
-import { releaseInput } from '../../webview/trial/heldInput';
+import { listenForKeys } from '../../webview/controls/keys';
+import { useCommands } from '../../webview/trial/commands';
 import { useQueue } from '../../webview/trial/useQueue';
 
 const requests = vi.hoisted(() => {
@@ -34,7 +34,10 @@ function Page() {
 const settle = () => vi.advanceTimersByTimeAsync(500);
 const shown = () => document.querySelector('h1')!.textContent;
 
-function type(keys: string, more = {}) {
+const press = (key: string) => type([key]);
+const pause = (ms: number) => vi.advanceTimersByTimeAsync(ms);
+
+function type(keys: Iterable<string>, more = {}) {
   for (const key of keys)
     document.activeElement!.dispatchEvent(
       new KeyboardEvent('keydown', { key, bubbles: true, cancelable: true, ...more }),
@@ -49,17 +52,19 @@ function receive(data: unknown) {
 const answer = (method: string, outcome: object) =>
   receive({ type: 'response', id: requests.findLast((request) => request.method === method)!.id, ...outcome });
 
-listenForCommands();
+listenForKeys();
 document.execCommand = (_command, _ui, text) => Boolean((document.querySelector('textarea')!.value += text));
 
 beforeEach(async () => {
   vi.useFakeTimers();
   marks = [];
   render(h(Page, {}), document.body);
+  press('Escape');
   await settle();
 });
 afterEach(async () => {
-  await releaseInput(false);
+  await settle();
+  press('Escape');
   render(null, document.body);
 });
 
@@ -82,8 +87,46 @@ test('a second move holds the keys after it', async () => {
 test.each([{ result: null }, { error: 'It is gone.' }])('keys are dropped when no trial comes: %o', async (outcome) => {
   type(']h');
   await answer('go', outcome);
+  await pause(1000);
   type('c');
   expect(marks).toEqual(['a clean']);
+});
+
+test('a reason for a trial that never came is no verdict, however slowly it is typed', async () => {
+  type(']hr');
+  await answer('go', { result: null });
+  for (const key of 'cached answer') await pause(3000).then(() => press(key));
+  type(['Enter', 'h']);
+  expect(marks).toEqual(['a hack']);
+});
+
+test.each(['cached answer', 'ched', 'uch', 'hr'])(
+  '%j, whose beginning was lost on the way here, does nothing',
+  async (rest) => {
+    window.dispatchEvent(new Event('focus'));
+    for (const key of rest) await pause(150).then(() => press(key));
+    await pause(5000);
+    expect([marks, document.querySelector('textarea')!.value]).toEqual([[], '']);
+  },
+);
+
+test('one key right after the focus comes is no text, and counts', async () => {
+  window.dispatchEvent(new Event('focus'));
+  type('h');
+  await settle();
+  expect(marks).toEqual(['a hack']);
+});
+
+test('a letter that means nothing here starts text, and not commands', () => {
+  type('such a hack');
+  expect(marks).toEqual([]);
+});
+
+test('a key is for the trial that was clicked, also before that has come', async () => {
+  await receive({ type: 'leaving' });
+  type('h');
+  await receive({ type: 'show', view: viewOf('clicked') });
+  expect(marks).toEqual(['clicked hack']);
 });
 
 test('the copy that was read ahead shows at once, but keys act on the trial that is confirmed', async () => {
@@ -97,6 +140,7 @@ test('the copy that was read ahead shows at once, but keys act on the trial that
 
 test('a click on a trial overtakes a move, and the keys that were meant for it', async () => {
   type(']h');
+  await receive({ type: 'leaving' });
   await receive({ type: 'show', view: viewOf('clicked') });
   await answer('go', { result: viewOf('b') });
   expect([shown(), marks]).toEqual(['clicked', []]);

@@ -10,6 +10,7 @@ import { useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact
 import { scrollDistance, usesKey } from './scrollKeys';
 
 export interface ListHandle {
+  isInView(first: number, last?: number): boolean;
   /** Scrolls only if these rows are not all in view. */
   reveal(first: number, last?: number, align?: 'start' | 'auto' | 'center'): void;
   /** Scrolls even if the row seems to be in view, and keeps to it while the rows around it are measured. */
@@ -27,14 +28,16 @@ interface Props {
   handle?: { current: ListHandle | undefined };
   /** The rows that are mounted. */
   onRange?: (first: number, last: number) => void;
-  /** The rows in view, whenever the user has scrolled. */
-  onUserScroll?: (first: number, last: number) => void;
+  /** The first and last row of what keys act on. It is brought back into view, unless the user scrolled it out. */
+  selected?: [number, number];
+  /** The user has scrolled the selection out of view, and these rows into it. */
+  onScrolledAway?: (first: number, last: number) => void;
   children: (index: number) => ComponentChildren;
 }
 
 const OVERSCAN_AFTER_MS = 50;
 /** A row that shows less than this is not in view. */
-const SLIVER_PX = 12;
+const SLIVER_PX = 16;
 
 const byIndex = (index: number): number => index;
 
@@ -47,7 +50,8 @@ export function VirtualList({
   overscan = 3,
   handle,
   onRange,
-  onUserScroll,
+  selected,
+  onScrolledAway,
   children,
 }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
@@ -78,11 +82,15 @@ export function VirtualList({
 
   const isUserScrolling = useRef(false);
   const onUserInput = (): void => void (isUserScrolling.current = true);
-  const onScroll = ({ currentTarget: { scrollTop, clientHeight } }: { currentTarget: HTMLElement }): void => {
-    if (!isUserScrolling.current) return;
+  const rowsInView = (): [number, number] | undefined => {
+    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
     const top = list.getVirtualItemForOffset(scrollTop + SLIVER_PX);
     const bottom = list.getVirtualItemForOffset(scrollTop + clientHeight - SLIVER_PX);
-    if (top && bottom) onUserScroll?.(top.index, bottom.index);
+    return top && bottom && clientHeight > 2 * SLIVER_PX ? [top.index, bottom.index] : undefined;
+  };
+  const isInView: ListHandle['isInView'] = (first, last = first) => {
+    const [top = Infinity, bottom = 0] = rowsInView() ?? [];
+    return last >= top && first <= bottom;
   };
   // The browser's own scrolling glides, and the next key would act on a row that is about to leave.
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -105,8 +113,10 @@ export function VirtualList({
   };
   if (handle) {
     handle.current = {
+      isInView,
       scrollTo,
       reveal(first, last = first, align = 'start') {
+        isUserScrolling.current = false;
         const [top, bottom] = [list.measurementsCache[first]?.start, list.measurementsCache[last]?.end];
         const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
         if (top !== undefined && bottom !== undefined && top >= scrollTop && bottom <= scrollTop + clientHeight) return;
@@ -114,6 +124,15 @@ export function VirtualList({
       },
     };
   }
+  function keepSelectionInView(): void {
+    const rows = rowsInView();
+    if (!selected || !rows || selected[0] >= count || isInView(...selected)) return;
+    if (isUserScrolling.current) onScrolledAway?.(...rows);
+    else list.scrollToIndex(selected[0], { align: 'start' });
+  }
+  // Rows are measured, and the list changes its height, long after they were scrolled to.
+  useLayoutEffect(keepSelectionInView);
+
   const items = list.getVirtualItems();
   const [first, last] = [items[0]?.index, items.at(-1)?.index];
   useLayoutEffect(() => {
@@ -130,7 +149,7 @@ export function VirtualList({
       onKeyDown={onKeyDown}
       onWheel={onUserInput}
       onPointerDown={onUserInput}
-      onScroll={onScroll}
+      onScroll={() => isUserScrolling.current && keepSelectionInView()}
     >
       <div style={{ height: `${list.getTotalSize()}px` }}>
         {items.map(({ index, key, start }) => (

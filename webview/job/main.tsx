@@ -1,25 +1,26 @@
-import '../controls/controls.css';
-import '../shared/base.css';
-import '../summary/summary.css';
-import '../text/text.css';
+import '../trial/styles.css';
 import './job.css';
 import './passes/passes.css';
 import './tasks/tasks.css';
 
-import { render, type VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { render, type ComponentProps, type VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import { describeProblem } from '../../src/core/base/files/errors';
 import { plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
 import type { JobTab } from '../../src/protocol/messages';
 import type { JobView } from '../../src/protocol/views/job';
+import type { Target, TrialView } from '../../src/protocol/views/trial';
 import { Await, Callout, Disclosure, Empty, Select } from '../controls/basics';
+import { listenForKeys } from '../controls/keys';
 import { Tabs } from '../controls/Tabs';
-import { Toast } from '../controls/Toast';
+import { toast, Toast } from '../controls/Toast';
 import { ActionButton } from '../controls/toolkit';
 import { TrialCells } from '../controls/TrialCell';
+import { holdInput } from '../shared/heldInput';
 import { useLoad, useNotice, useRevision, useSaved } from '../shared/hooks';
-import { jobHost, saved } from '../shared/host';
+import { jobHost, messageOf, saved } from '../shared/host';
+import { TrialApp } from '../trial/TrialApp';
 import { command, openTrial } from './actions';
 import { Overview } from './Overview';
 import { Passes } from './passes/Passes';
@@ -58,16 +59,14 @@ interface Props {
   job: JobView;
   tab: JobTab;
   onTab: (tab: JobTab) => void;
-  /** The pass that is selected in the list. */
-  pass: string;
-  onPass: (address: string) => void;
+  list: Omit<ComponentProps<typeof Passes>, 'group'>;
 }
 
-function JobScreen({ job, tab, onTab, pass, onPass }: Props): VNode {
+function JobScreen({ job, tab, onTab, list }: Props): VNode {
   const [chosen, setChosen] = useSaved('group', '');
   const search = useSearch(job);
   const group = job.groups.find((candidate) => candidate.group === chosen) ?? job.groups[0];
-  useEffect(() => saved.set('address', job.folder), [job.folder]);
+  useEffect(() => saved.set('folder', job.folder), [job.folder]);
   const tabs: { id: JobTab; title: string; badge?: number }[] = [
     { id: 'overview', title: 'Overview' },
     { id: 'passes', title: 'Passes' },
@@ -77,10 +76,10 @@ function JobScreen({ job, tab, onTab, pass, onPass }: Props): VNode {
     { id: 'compare', title: 'Compare' },
   ];
   return (
-    <main class="job">
+    <main class="job" inert={list.isCovered}>
       <div class="job-header">
         <div>
-          <h1 title={plainText(job.folder)}>{plainText(job.name)}</h1>
+          {!list.isCovered && <h1 title={plainText(job.folder)}>{plainText(job.name)}</h1>}
           {job.groups.length > 1 ? (
             <Select
               label="Agent, model and dataset"
@@ -107,7 +106,7 @@ function JobScreen({ job, tab, onTab, pass, onPass }: Props): VNode {
       </div>
       <Tabs label="The job" tabs={tabs} selected={tab} onSelect={onTab}>
         {tab === 'passes' && group ? (
-          <Passes group={group} selected={pass} onSelect={onPass} />
+          <Passes group={group} {...list} />
         ) : (
           <div class="document">
             {tab === 'search' ? (
@@ -131,22 +130,43 @@ function JobScreen({ job, tab, onTab, pass, onPass }: Props): VNode {
   );
 }
 
+/** A pass opens over its list, in the same page: on the way to another page, VS Code would drop keys. */
 function App(): VNode {
-  const job = useLoad(() => jobHost.job({}).then((json) => JSON.parse(json) as JobView), 'job', useRevision('changed'));
+  const [openPass, setOpenPass] = useState<{ open: () => Promise<TrialView> }>();
+  const changes = useRevision('changed');
+  // A covered list catches up when it is shown, not at every verdict.
+  const job = useLoad(
+    () => (openPass ? undefined : jobHost.job({}).then((json) => JSON.parse(json) as JobView)),
+    'job',
+    openPass ?? changes,
+  );
   const [tab, setTab] = useSaved<JobTab>('jobTab', 'overview');
   const [pass, setPass] = useSaved('pass', '');
   useNotice('showTab', ({ tab: wanted, address }) => {
+    setOpenPass(undefined);
     setTab(wanted);
     if (address !== undefined) setPass(address);
+    holdInput()(true);
   });
+  const onOpenPass = (address: string, target?: Target): void => {
+    const release = holdInput();
+    jobHost.enterTrial({ address, target }).then(
+      (view) => setOpenPass({ open: () => Promise.resolve(view) }),
+      (cause: unknown) => {
+        toast(messageOf(cause));
+        release(false);
+      },
+    );
+  };
+  const list = { selected: pass, onSelect: setPass, onOpen: onOpenPass, isCovered: openPass !== undefined };
   return (
     <>
-      <Await loaded={job}>
-        {(data) => <JobScreen job={data} tab={tab} onTab={setTab} pass={pass} onPass={setPass} />}
-      </Await>
+      <Await loaded={job}>{(data) => <JobScreen job={data} tab={tab} onTab={setTab} list={list} />}</Await>
+      {openPass && <TrialApp open={openPass.open} />}
       <Toast />
     </>
   );
 }
 
+listenForKeys();
 render(<App />, document.body);

@@ -1,4 +1,4 @@
-import type { JobApi, Notice, Response, TrialApi } from '../../src/protocol/messages';
+import type { JobApi, Notice, Recipient, Response, TrialApi } from '../../src/protocol/messages';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: unknown): void;
@@ -19,15 +19,16 @@ window.addEventListener('message', ({ data }: MessageEvent<Notice | Response>) =
   else request?.reject(new Error(data.error));
 });
 
-function call(method: string, params: unknown): Promise<unknown> {
-  vscode.postMessage({ id: ++lastId, method, params });
+function call(to: Recipient, method: string, params: unknown): Promise<unknown> {
+  vscode.postMessage({ id: ++lastId, to, method, params });
   return new Promise((resolve, reject) => waiting.set(lastId, { resolve, reject }));
 }
 
-const api: unknown = new Proxy({}, { get: (_, method: string) => (params: unknown) => call(method, params) });
+const api = (to: Recipient): unknown =>
+  new Proxy({}, { get: (_, method: string) => (params: unknown) => call(to, method, params) });
 
-export const trialHost = api as TrialApi;
-export const jobHost = api as JobApi;
+export const trialHost = api('trial') as TrialApi;
+export const jobHost = api('job') as JobApi;
 
 export function onNotice(listener: (notice: Notice) => void): () => void {
   listeners.add(listener);

@@ -8,6 +8,7 @@ import type { SummaryView } from '../../src/protocol/views/passes';
 import type { PlaceView } from '../../src/protocol/views/trial';
 import { Button, Icon } from '../controls/basics';
 import { attempt } from '../controls/Toast';
+import { holdInput } from '../shared/heldInput';
 import { useLoad, useRevision } from '../shared/hooks';
 import { trialHost } from '../shared/host';
 import { hint, runCommand, useCommands } from './commands';
@@ -49,7 +50,11 @@ export function Header({ summary }: { summary: SummaryView | undefined }): VNode
     verifiers.reduce((sum, { counts }) => sum + counts[key], 0),
   );
   const outcome = outcomeOf(reward);
-  const command = (name: 'overview' | 'export' | 'passes') => () => attempt(trialHost.command({ trial, name }));
+  const command = (name: 'overview' | 'export' | 'passes') => (): void => {
+    // Keys that follow are not meant for this trial. If the list comes into this page, it takes them over.
+    const release = name === 'passes' ? holdInput() : undefined;
+    attempt(trialHost.command({ trial, name }).finally(() => release?.(false)));
+  };
   useCommands({ showPasses: command('passes') });
   const facts = [
     total > 0 && `${passed}/${total} tests`,

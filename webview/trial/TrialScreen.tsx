@@ -7,7 +7,7 @@ import { Split } from '../controls/Split';
 import { attempt } from '../controls/Toast';
 import { useLoad, useRevision, useSaved } from '../shared/hooks';
 import { saved, trialHost } from '../shared/host';
-import { focusTrajectory } from './commands';
+import { focusMainList } from '../controls/keys';
 import { TrialContext, type Cursor, type TabId, type TrialState } from './context';
 import { Header } from './Header';
 import { KeysHelp } from './KeysHelp';
@@ -61,7 +61,7 @@ export function TrialScreen({ view, onReplace }: { view: TrialView; onReplace: (
   useLayoutEffect(() => {
     saved.set('address', trial);
     saved.set('step', start.step);
-    if (document.hasFocus()) focusTrajectory();
+    if (document.hasFocus()) focusMainList();
   }, [trial, start]);
   useEffect(() => {
     const timer = setTimeout(() => saved.set('step', cursor.step), 100);

@@ -1,10 +1,10 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { TrialView } from '../../src/protocol/views/trial';
 import { toast } from '../controls/Toast';
+import { forgetHeldInput, holdInput } from '../shared/heldInput';
 import { useNotice, useRevision } from '../shared/hooks';
 import { messageOf, saved, trialHost } from '../shared/host';
 import { useCommands } from './commands';
-import { holdInput, releaseInput } from './heldInput';
 
 /** The trial on screen gets its own data first. */
 const PEEK_AFTER_MS = 80;
@@ -29,15 +29,20 @@ export function useQueue(view: TrialView | undefined, show: (view: TrialView) =>
 
   // A trial that the reviewer clicks overtakes a move, and the keys that were meant for that move's trial.
   const moves = useRef(0);
-  useNotice('show', (notice) => {
+  useNotice('leaving', () => {
     moves.current++;
-    void releaseInput(false);
-    show(notice.view);
+    forgetHeldInput();
+    holdInput();
+  });
+  useNotice('show', (notice) => {
+    if (notice.view) show(notice.view);
+    if (notice.view) saved.set('hasMoved', true);
+    holdInput()(notice.view !== undefined);
   });
 
   const go = async (direction: 1 | -1): Promise<void> => {
     if (!view) return;
-    holdInput();
+    const release = holdInput();
     const move = ++moves.current;
     const request = trialHost.go({ trial: view.address, direction });
     const expected = direction === 1 && ahead.current?.of === view ? ahead.current.next : null;
@@ -52,11 +57,8 @@ export function useQueue(view: TrialView | undefined, show: (view: TrialView) =>
       toast(
         next.jobFolder === view.jobFolder ? '' : `This trial is in the ${direction === 1 ? 'next' : 'previous'} job.`,
       );
-    if (next ? JSON.stringify(next) !== JSON.stringify(expected) : expected) {
-      show(next ?? view);
-      await new Promise((resolve) => setTimeout(resolve));
-    }
-    await releaseInput(Boolean(next));
+    if (next ? JSON.stringify(next) !== JSON.stringify(expected) : expected) show(next ?? view);
+    release(Boolean(next));
   };
   useCommands({ nextTrial: () => void go(1), previousTrial: () => void go(-1) });
 }

@@ -4,7 +4,7 @@ import { readNamedFile } from '../../core/base/files/folder';
 import { tryParseJson } from '../../core/base/files/json';
 import { formatRate } from '../../core/review/scores/labels';
 import { describeOutcome, describePlan, describeProgress } from '../../core/outputs/judge/describe';
-import { destinationOf, endpointLink } from '../../core/outputs/judge/endpoint';
+import { destinationOf, endpointLink, keyFromEnvironment } from '../../core/outputs/judge/endpoint';
 import { checkParameters } from '../../core/outputs/judge/model';
 import { JudgeRun } from '../../core/outputs/judge/run';
 import { accuracies, hasClearVerdict, type Accuracy } from '../../core/review/accuracy';
@@ -18,11 +18,20 @@ import { print, printJson, printTable, warn } from '../output';
 interface Options extends CommonOptions {
   baseUrl: string;
   model: string;
+  apiKeyEnv?: string;
   rubric?: string;
   parameters?: string;
   maxPromptTokens?: number;
   measure?: boolean;
   dryRun?: boolean;
+}
+
+function keyFor({ apiKeyEnv, baseUrl }: Options): string | undefined {
+  if (apiKeyEnv === undefined) return keyFromEnvironment(baseUrl);
+  // The flag's value is not repeated: it may be the key itself.
+  if (!process.env[apiKeyEnv])
+    throw new InputError('--api-key-env takes the name of a variable, and that one is not set');
+  return process.env[apiKeyEnv];
 }
 
 async function measure({ scans, view }: Services, trials: AuditedTrial[]): Promise<Accuracy<string>[]> {
@@ -45,7 +54,13 @@ export async function judge(target: string, options: Options): Promise<void> {
   const { baseUrl, model, maxPromptTokens, reviewDir } = options;
   const parameters = checkParameters(tryParseJson(options.parameters ?? '{}'), '--parameters');
   const rubric = options.rubric === undefined ? undefined : readNamedFile(options.rubric);
-  const endpoint = { baseUrl, model, parameters, apiKey: process.env.OPENAI_API_KEY };
+  const endpoint = {
+    baseUrl,
+    model,
+    parameters,
+    apiKey: keyFor(options),
+    howToSetKey: 'name its variable with --api-key-env',
+  };
   const destination = destinationOf(baseUrl);
   const store = openStore(options);
   const { audits, jobs, only } = readAudits(target, store);

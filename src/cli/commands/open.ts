@@ -1,13 +1,15 @@
 import spawn from 'cross-spawn';
+import type { ChildProcess } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
-import { CACHE_FOLDER } from '../../core/base/files/cacheFolder';
 import { InputError } from '../../core/base/files/errors';
 import { statOf } from '../../core/base/files/folder';
+import { CACHE_FOLDER, PRIVATE_FILE, privateFolder } from '../../core/base/files/home';
 import { asFields, asList } from '../../core/base/files/values';
 import { tryLocateTrial } from '../../core/records/harbor/locate';
 import { copySample } from '../../core/records/harbor/sample';
@@ -65,8 +67,17 @@ function prepareProfile(home: string, password: string, view: View): void {
   fs.mkdirSync(path.dirname(settings), { recursive: true });
   if (!fs.existsSync(settings)) fs.writeFileSync(settings, JSON.stringify(QUIET_SETTINGS, null, 2));
   fs.writeFileSync(path.join(home, 'config.yaml'), `auth: password\npassword: "${password}"\ncert: false\n`, {
-    mode: 0o600,
+    mode: PRIVATE_FILE,
   });
+}
+
+/** `code-server` may be a script, and starts processes of its own. A signal to it alone would leave those running. */
+function endGroup(leader: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (leader.pid !== undefined) process.kill(-leader.pid, signal);
+  } catch {
+    leader.kill(signal);
+  }
 }
 
 async function serve({ command, env }: CodeServer, view: View): Promise<void> {
@@ -76,8 +87,11 @@ async function serve({ command, env }: CodeServer, view: View): Promise<void> {
   const server = spawn(command, [...profileFlags(home), ...serveFlags(port)], {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
+    detached: process.platform !== 'win32',
   });
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => server.kill());
+  const stop = (): void => endGroup(server, 'SIGTERM');
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, stop);
+  process.once('exit', () => endGroup(server, 'SIGKILL'));
 
   const url = new URL(`http://127.0.0.1:${port}/`);
   url.searchParams.set('folder', view.folder);
@@ -88,11 +102,15 @@ async function serve({ command, env }: CodeServer, view: View): Promise<void> {
     if (log.includes('listening on')) print(`Open ${url.href}`, `Password: ${password}`, 'Press Ctrl+C to stop.');
   });
   await once(server, 'exit');
+  // The others get a moment to end by themselves.
+  await Promise.race([once(server, 'close'), delay(3000, undefined, { ref: false })]);
+  endGroup(server, 'SIGKILL');
   if (!log.includes('listening on')) throw new InputError(`code-server did not start.\n${log}`);
 }
 
 export async function open(target: string | undefined): Promise<void> {
   const view = viewOf(target);
+  privateFolder(CACHE_FOLDER);
   const desktop = which.sync('code', { nothrow: true });
   // In a remote window's terminal `code` is a stand-in, which cannot load an extension from a folder.
   if (desktop && path.basename(path.dirname(desktop)) !== 'remote-cli') {

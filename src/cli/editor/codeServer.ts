@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import which from 'which';
-import { CACHE_FOLDER } from '../../core/base/files/cacheFolder';
+import { CACHE_FOLDER, privateFolder } from '../../core/base/files/home';
 
 export interface CodeServer {
   command: string;
@@ -32,7 +32,7 @@ export function obtainCodeServer(): CodeServer | undefined {
   const onPath = which.sync('code-server', { nothrow: true });
   if (onPath) return { command: onPath, env };
 
-  const prefix = path.join(CACHE_FOLDER, 'code-server');
+  const prefix = path.join(privateFolder(CACHE_FOLDER), 'code-server');
   const command = path.join(prefix, 'bin', 'code-server');
   const conda = ['micromamba', 'mamba', 'conda'].find((name) => which.sync(name, { nothrow: true }));
   if (!fs.existsSync(command) && conda && process.platform !== 'win32') {

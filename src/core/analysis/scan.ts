@@ -1,5 +1,6 @@
 import { describeError, InputError } from '../base/files/errors';
 import { logger } from '../base/log';
+import { withoutSecrets } from '../base/redact';
 import type { Trial } from '../records/harbor/trial';
 import type { Task } from '../records/task/task';
 import { testKey } from './compare/testGrid';
@@ -42,7 +43,7 @@ function testsIn({ verifiers }: TrialFacts): Scan['tests'] {
   return tests.length ? { passed: having('passed'), failed: having('failed') } : undefined;
 }
 
-export function scanTrial(trial: Trial, patterns: UserPattern[] = [], task?: Task): Scan {
+function examine(trial: Trial, patterns: UserPattern[], task: Task | undefined): Scan {
   const findings: Finding[] = [];
   const guarded = <T>(work: () => T): T | undefined => {
     try {
@@ -64,6 +65,11 @@ export function scanTrial(trial: Trial, patterns: UserPattern[] = [], task?: Tas
     tests: guarded(() => testsIn(facts)),
     summary: guarded(() => summarise(facts, findings)),
   };
+}
+
+/** It quotes the run, and goes into the cache, CI logs and exports. So it holds no secret. */
+export function scanTrial(trial: Trial, patterns: UserPattern[] = [], task?: Task): Scan {
+  return withoutSecrets(examine(trial, patterns, task));
 }
 
 export function failedScan(error: unknown): Scan {

@@ -1,6 +1,8 @@
 import os from 'node:os';
-import { isFields } from './files/values';
-import { findSecrets, isSecretFlag, namesSecret } from './secrets';
+import { isFields, mapStrings } from './files/values';
+import { isSecretFlag } from './secrets/commands';
+import { findSecrets } from './secrets/find';
+import { namesSecret, namesServer } from './secrets/names';
 import { escapeRegExp, plural } from './text/format';
 
 const HIDDEN = '[REDACTED]';
@@ -20,6 +22,12 @@ interface Known {
 /** `/home/user` and `/home/agent` are a task container's, and name nobody. */
 const HOME =
   /(?<![\w.~-])(?!\/home\/(?:user|agent)(?![\w.-]))(?:\/(?:Users|home)\/[^\s/\\"':]{1,64}|[A-Za-z]:(?:\\{1,2}|\/)Users(?:\\{1,2}|\/)[^\s/\\"':]{1,64})/g;
+
+/** A whole argument such as `api_base=URL`. */
+const SETTING = /^([\w-]{1,64})=\S+$/;
+
+const isServerFlag = (argument: unknown): boolean =>
+  typeof argument === 'string' && /^--[\w-]+$/.test(argument) && namesServer(argument);
 
 /** Takes secrets and private paths out of text, and counts what it took. */
 export class Redactor {
@@ -68,18 +76,24 @@ export class Redactor {
     return result;
   }
 
-  /** A copy of parsed JSON. Strings under a key that names a secret, and all values of an `env`, are hidden whole. */
+  /** A copy of parsed JSON. Strings under a key that names a secret or a server, and all values of an `env`, are hidden whole. */
   json(value: unknown, isSecret = false): unknown {
     if (typeof value === 'string')
-      return isSecret && value && !/^\$\{\w+\}$/.test(value) && !this.names.has(value) ? this.hide() : this.text(value);
+      return isSecret && value && !/^\$\{\w+\}$/.test(value) && !this.names.has(value)
+        ? this.hide()
+        : this.text(
+            value.replace(SETTING, (whole, name: string) => (namesServer(name) ? `${name}=${this.hide()}` : whole)),
+          );
     if (Array.isArray(value))
-      return value.map((item, index) => this.json(item, isSecret || isSecretFlag(value[index - 1])));
+      return value.map((item, index) =>
+        this.json(item, isSecret || isSecretFlag(value[index - 1]) || isServerFlag(value[index - 1])),
+      );
     if (!isFields(value)) return value;
     const isNamedSecret = typeof value.name === 'string' && namesSecret(value.name);
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [
         this.text(key),
-        this.json(item, isSecret || namesSecret(key) || (isNamedSecret && key === 'value')),
+        this.json(item, isSecret || namesSecret(key) || namesServer(key) || (isNamedSecret && key === 'value')),
       ]),
     );
   }
@@ -90,4 +104,13 @@ export class Redactor {
       .filter(Boolean)
       .join(' and ');
   }
+}
+
+/** The same data with no secret in any of its strings. Most has none, and is searched in one go. */
+export function withoutSecrets<T>(data: T): T {
+  const strings = new Set<string>();
+  mapStrings(data, (text) => (strings.add(text), text));
+  const redactor = new Redactor();
+  const all = [...strings].join('\n');
+  return redactor.withoutSecrets(all) === all ? data : mapStrings(data, (text) => redactor.withoutSecrets(text));
 }

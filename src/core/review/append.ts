@@ -28,10 +28,10 @@ function flushFolder(folder: string): void {
   }
 }
 
-function appendText(file: string, text: string): void {
+function write(file: string, text: string, mode?: number): void {
   const { O_RDWR, O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  const descriptor = fs.openSync(file, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK);
+  const descriptor = fs.openSync(file, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, mode);
   try {
     const stat = fs.fstatSync(descriptor);
     if (!stat.isFile()) throw new Error('it is not a regular file');
@@ -53,29 +53,28 @@ function appendText(file: string, text: string): void {
   }
 }
 
-/** Writes one change, which counts whole or not at all. Returns its events' ids once they are on disk. */
-export function appendEvents(
-  file: string,
-  reviewer: string,
-  changes: Change[],
-  { batch, after }: { batch?: string; after: string[] },
-): string[] {
-  const time = new Date().toISOString();
-  const shared = batch ?? (changes.length > 1 ? randomUUID() : undefined);
-  const ids: string[] = changes.map(() => randomUUID());
-  const lines = changes.map((change, index) => {
-    const event: JournalEvent = {
-      ...{ v: FORMAT_VERSION, id: ids[index] ?? '', time, reviewer, batch: shared },
-      after: index ? ids.slice(index - 1, index) : after,
-      needs: index < ids.length - 1 ? ids.at(-1) : undefined,
-      ...change,
-    };
-    return `${JSON.stringify(event)}\n`;
-  });
+/** Returns once the events are on disk. */
+export function appendEvents(file: string, events: JournalEvent[], mode?: number): void {
   try {
-    appendText(file, lines.join(''));
+    write(file, events.map((event) => `${JSON.stringify(event)}\n`).join(''), mode);
   } catch (error) {
     throw new JournalWriteError(`${file}: cannot be written (${describeError(error)})`);
   }
-  return ids;
+}
+
+/** One change, which counts whole or not at all. */
+export function eventsFor(
+  changes: Change[],
+  { reviewer, batch, after, afterOwn }: { reviewer: string; batch?: string; after: string[]; afterOwn: string[] },
+): JournalEvent[] {
+  const time = new Date().toISOString();
+  const shared = batch ?? (changes.length > 1 ? randomUUID() : undefined);
+  const ids: string[] = changes.map(() => randomUUID());
+  return changes.map((change, index) => ({
+    ...{ v: FORMAT_VERSION, id: ids[index] ?? '', time, reviewer, batch: shared },
+    after: index ? ids.slice(index - 1, index) : after,
+    afterOwn: index || afterOwn.join() === after.join() ? undefined : afterOwn,
+    needs: index < ids.length - 1 ? ids.at(-1) : undefined,
+    ...change,
+  }));
 }

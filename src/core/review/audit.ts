@@ -60,8 +60,13 @@ export function hasDismissed({ review, dismissedKinds }: AuditedTrial, reviewer:
 }
 
 /** A file that leaves the product must not pass for the whole review when it is not. */
-export function refuseUnreadable(audits: Audit[]): void {
+export function refuseIncomplete(audits: Audit[], { canSaySo }: { canSaySo: boolean }): void {
   const [problem] = audits.flatMap(({ review }) => review.unreadable);
   if (problem)
     throw new InputError(`${describeProblem(problem)}. Its verdicts would be missing, so nothing was exported.`);
+  const [line] = audits.flatMap(({ review }) => review.damaged);
+  if (line && !canSaySo)
+    throw new InputError(
+      `${describeProblem(line)}. It may have held a verdict, so nothing was exported. Mend the line, or delete it and give that mark again.`,
+    );
 }

@@ -34,5 +34,6 @@ export function blindReview(review: LoadedReview, reviewer: string): LoadedRevie
     events,
     problems: review.problems,
     unreadable: review.unreadable,
+    damaged: review.damaged,
   };
 }

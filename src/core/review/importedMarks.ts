@@ -39,3 +39,13 @@ export function fieldsSetBy(events: JournalEvent[]): (type: string, trial: strin
   const keys = new Set(events.map((event) => 'trial' in event && `${event.type}\n${event.trial}\n${event.reviewer}`));
   return (type, trial, reviewer) => keys.has(`${type}\n${trial}\n${reviewer}`);
 }
+
+/** Gives a reviewer's verdict on a trial as these events leave it. */
+export function verdictsOf(events: JournalEvent[]): (trial: string, reviewer: string) => Verdict | undefined {
+  const verdicts = new Map(
+    events
+      .filter((event) => event.type === 'verdict')
+      .map((event) => [`${event.trial}\n${event.reviewer}`, event.verdict]),
+  );
+  return (trial, reviewer) => verdicts.get(`${trial}\n${reviewer}`) ?? undefined;
+}

@@ -3,22 +3,25 @@ import type { Problem } from '../base/files/errors';
 import { Folder, reporting } from '../base/files/folder';
 import { tryParseJson } from '../base/files/json';
 import { LIMITS } from '../base/files/limits';
-import { asFields, asName, groupBy } from '../base/files/values';
+import { asFields, asName } from '../base/files/values';
 import { oneLine } from '../base/text/format';
 import { envelope, FORMAT_VERSION, storedChange, type JournalEvent } from './stored';
 
 export interface Journal {
   events: JournalEvent[];
   problems: Problem[];
+  /** The lines that may have held a mark, and cannot be read. */
+  damaged: Problem[];
   /** Why it may hold any number of marks that cannot be seen. */
   unreadable?: Problem;
 }
 
 const NEWER = 'from a newer release';
+const CONFLICT = 'is a git conflict marker';
 const EVENT_START = '{"v":';
 
 function readEvent(line: string): JournalEvent | string {
-  if (/^(?:<{7}|={7}|>{7}|\|{7})/.test(line)) return 'is a git conflict marker';
+  if (/^(?:<{7}|={7}|>{7}|\|{7})/.test(line)) return CONFLICT;
   const value = tryParseJson(line);
   if (value === undefined) return 'is torn or not JSON';
   const { v, type } = asFields(value);
@@ -29,7 +32,7 @@ function readEvent(line: string): JournalEvent | string {
 }
 
 function readLines(file: string, text: string): Journal {
-  const journal: Journal = { events: [], problems: [] };
+  const journal: Journal = { events: [], problems: [], damaged: [] };
   text.split('\n').forEach((raw, index) => {
     const line = raw.trim();
     if (!line) return;
@@ -37,6 +40,7 @@ function readLines(file: string, text: string): Journal {
     if (typeof event !== 'string') return void journal.events.push(event);
     const problem = { file, message: `line ${index + 1} ${event}; skipped` };
     journal.problems.push(problem);
+    if (event !== CONFLICT) journal.damaged.push({ file, message: `line ${index + 1} ${event}` });
     if (event.endsWith(NEWER)) journal.unreadable ??= { file, message: `line ${index + 1} ${event}` };
     // A writer that dies between another's look at the last byte and its write leaves both on one line.
     const start = line.lastIndexOf(EVENT_START);
@@ -46,30 +50,22 @@ function readLines(file: string, text: string): Journal {
   return journal;
 }
 
-/** Journals of 0.1 do not say which events their writer had seen. There, a merge and a clock set back look alike. */
-function verdictsOutOfOrder(file: string, events: JournalEvent[]): Problem[] {
-  const verdicts = events.filter((event) => event.type === 'verdict');
-  return [...groupBy(verdicts, ({ reviewer, trial }) => `${reviewer}\n${trial}`).values()].flatMap((own) => {
-    const latest = own.reduce((a, b) => (b.time >= a.time ? b : a));
-    if (own.some(({ after }) => after) || latest.verdict === own.at(-1)?.verdict) return [];
-    const message = `the verdicts on ${oneLine(latest.trial, 80)} are not in order of time; the latest counts. Give it again to confirm it`;
-    return [{ file, message }];
-  });
-}
-
 export function readJournal(file: string): Journal {
   const refusals: Problem[] = [];
   const folder = new Folder(path.dirname(file));
   const text = reporting(file, refusals, () => folder.text(path.basename(file), LIMITS.recordBytes))?.trimEnd();
   if (text === undefined) {
     const [unreadable = { file, message: 'is a link to nothing' }] = refusals;
-    return { events: [], problems: [unreadable], unreadable };
+    return { events: [], problems: [unreadable], damaged: [], unreadable };
   }
-  const { events, problems, unreadable } = readLines(file, text);
+  const journal = readLines(file, text);
   // A first write that was cut short is a journal all the same.
-  if (!events.length && !EVENT_START.startsWith(text.slice(0, EVENT_START.length).trim().split('\n')[0] ?? '')) {
+  if (
+    !journal.events.length &&
+    !EVENT_START.startsWith(text.slice(0, EVENT_START.length).trim().split('\n')[0] ?? '')
+  ) {
     const foreign = { file, message: 'is not a journal: none of its lines is an event' };
-    return { events, problems: [foreign], unreadable: foreign };
+    return { events: [], problems: [foreign], damaged: [], unreadable: foreign };
   }
-  return { events, problems: [...problems, ...verdictsOutOfOrder(file, events)], unreadable };
+  return journal;
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { relativeName } from '../base/files/folder';
 import { asFields, asList, type Fields } from '../base/files/values';
 import { lastSegment } from '../records/harbor/bareTrial';
@@ -122,7 +123,7 @@ function summaryOf(trials: AuditedTrial[]): ManualReview['summary'] {
 }
 
 function exportBugs(audits: Audit[]): Fields[] {
-  return audits.flatMap(bugsOf).map(({ id, fields, trials }) => ({
+  return bugsOf(audits).map(({ id, fields, trials }) => ({
     id,
     kind: fields.kind ?? 'other',
     title: bugTitle(fields),
@@ -158,12 +159,16 @@ export function exportManualReview(audits: Audit[], root: string): ManualReview 
   const causes = trials.flatMap(({ trial, standing }) =>
     standing.cause ? [{ trial_name: trial.name, cause: standing.cause }] : [],
   );
+  const problems = audits.flatMap(({ review }) =>
+    review.problems.map(({ file, message }) => `${path.basename(file)}: ${message}`),
+  );
   const { summary, ...kept } = header;
   return {
     review_type: REVIEW_TYPE,
     decision_policy: DECISION_POLICY,
     ...kept,
     blind_reviewer: audits.find(({ review }) => review.blindReviewer)?.review.blindReviewer,
+    journal_problems: problems.length ? problems : undefined,
     reviewed_initial_flags: trials.filter(({ standing }) => standing.verdict && isFlaggedByJudge(standing)).length,
     decisions,
     summary: { ...asFields(summary), ...summaryOf(trials) },

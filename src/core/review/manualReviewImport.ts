@@ -189,7 +189,7 @@ export function reviewFromPlan(plan: ImportPlan, audit: Audit): LoadedReview {
   const events = own.map(
     ({ change }) => ({ v: FORMAT_VERSION, id: '', time: '', reviewer: IMPORTED, ...change }) as const,
   );
-  return { ...foldEvents(events), rewardKey: audit.review.rewardKey, problems: [], unreadable: [] };
+  return { ...foldEvents(events), rewardKey: audit.review.rewardKey, problems: [], unreadable: [], damaged: [] };
 }
 
 export function describeImport({ changes, decisions, cleared, setAside }: ImportPlan): string {

@@ -1,74 +1,143 @@
-import { byCodePoint } from '../base/files/values';
-import type { JournalEvent } from './stored';
+import { byCodePoint, groupBy } from '../base/files/values';
+import type { Change, JournalEvent } from './stored';
 
-interface Node {
-  event: JournalEvent;
-  next: Node[];
-  /** How many of the events before it have no place yet. */
-  waitsFor: number;
+/** The events that no other follows. The next change names them. */
+export interface Heads {
+  all: string[];
+  byAuthor: Map<string, string[]>;
 }
 
 export interface History {
   events: JournalEvent[];
-  /** The events that no other follows. The next change names them. */
-  heads: string[];
+  heads: Heads;
   /** Events whose change was not written to its end. */
   cutShort: JournalEvent[];
+  /** Verdicts that count by the clock alone, against the order of their lines, because a link is missing. */
+  inDoubt: Extract<JournalEvent, { type: 'verdict' }>[];
 }
 
-const byTime = (a: Node, b: Node): number => byCodePoint(a.event.time, b.event.time);
+type Links = (event: JournalEvent) => JournalEvent[];
 
-function link(nodes: Map<string, Node>): void {
-  const follow = (earlier: Node | undefined, later: Node): void => {
-    if (!earlier) return;
-    earlier.next.push(later);
-    later.waitsFor++;
-  };
-  for (const node of nodes.values()) for (const id of node.event.after ?? []) follow(nodes.get(id), node);
-  // Events of 0.1 name none, and follow each other by time.
-  const dated = [...nodes.values()].filter(({ event }) => !event.after).sort(byTime);
-  dated.forEach((node, index) => follow(dated[index - 1], node));
-}
+const AUTHOR_OF_TYPE: Partial<Record<Change['type'], string>> = {
+  import: '@import',
+  judgement: '@judge',
+  rubric: '@judge',
+};
 
-/** Keeps the earliest last, where it is cheap to take. */
-function insert(ready: Node[], node: Node): void {
-  const isLater = (other: Node): boolean => (byTime(other, node) || byCodePoint(other.event.id, node.event.id)) > 0;
-  let [low, high] = [0, ready.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (isLater(ready[middle] as Node)) low = middle + 1;
-    else high = middle;
+/** Imports and a judge's answers bear the name of whoever started them, but lie in journals of their own. */
+export const authorOf = ({ type, reviewer }: Pick<JournalEvent, 'type' | 'reviewer'>): string =>
+  AUTHOR_OF_TYPE[type] ?? `by ${reviewer}`;
+
+const byTime = (a: JournalEvent, b: JournalEvent): number => byCodePoint(a.time, b.time);
+
+/**
+ * Each event after those that it links to, and otherwise as early as `wanted` has it. Where links go in a circle,
+ * `unblock` says which event goes first all the same.
+ */
+function inOrder(wanted: JournalEvent[], linksOf: Links, unblock = wanted): JournalEvent[] {
+  const nodes = new Map(wanted.map((event, rank) => [event, { rank, waitsFor: 0, next: [] as JournalEvent[] }]));
+  const nodeOf = (event: JournalEvent): { rank: number; waitsFor: number; next: JournalEvent[] } =>
+    nodes.get(event) ?? { rank: 0, waitsFor: 0, next: [] };
+  for (const event of wanted)
+    for (const earlier of linksOf(event)) if (nodes.get(earlier)?.next.push(event)) nodeOf(event).waitsFor++;
+
+  const placed = new Set<JournalEvent>();
+  // The earliest is last, where it is cheap to take.
+  const ready = wanted.filter((event) => !nodeOf(event).waitsFor).reverse();
+  const blocked = unblock.toReversed();
+  for (let event = ready.pop() ?? blocked.pop(); event; event = ready.pop() ?? blocked.pop()) {
+    if (placed.has(event)) continue;
+    placed.add(event);
+    for (const later of nodeOf(event).next) {
+      const node = nodeOf(later);
+      if (!--node.waitsFor) ready.splice(ready.findLastIndex((other) => nodeOf(other).rank > node.rank) + 1, 0, later);
+    }
   }
-  ready.splice(low, 0, node);
+  return [...placed];
+}
+
+function withAncestors(events: JournalEvent[], linksOf: Links): Set<JournalEvent> {
+  const found = new Set(events);
+  for (const event of found) for (const earlier of linksOf(event)) found.add(earlier);
+  return found;
+}
+
+function lastOf(events: JournalEvent[], linksOf: Links): string[] {
+  const followed = new Set(events.flatMap(linksOf));
+  return events.filter((event) => !followed.has(event)).map(({ id }) => id);
+}
+
+const toPrevious = (runs: Iterable<JournalEvent[]>): Map<JournalEvent, JournalEvent[]> =>
+  new Map([...runs].flatMap((run) => run.slice(1).map((event, index) => [event, run.slice(index, index + 1)])));
+
+function linksAmong(byId: Map<string, JournalEvent>, sorted: JournalEvent[]): { seen: Links; own: Links } {
+  // Events of 0.1 name none, and follow each other by time.
+  const dated = sorted.filter(({ after }) => !after);
+  const [anyDated, ownDated] = [toPrevious([dated]), toPrevious(groupBy(dated, authorOf).values())];
+  const named = (ids: string[] = []): JournalEvent[] => ids.flatMap((id) => byId.get(id) ?? []);
+  return {
+    seen: (event) => anyDated.get(event) ?? [...named(event.after), ...named(event.afterOwn)],
+    own: (event) => ownDated.get(event) ?? named(event.afterOwn ?? event.after),
+  };
+}
+
+/** One author's events. Where their links lead through others' events, those pass the link on, and their times are ignored. */
+function inOwnOrder(events: JournalEvent[], linksOf: Links): JournalEvent[] {
+  const own = new Set(events);
+  const between = [...withAncestors(events, linksOf)].filter((event) => !own.has(event));
+  return inOrder([...between, ...events], linksOf).filter((event) => own.has(event));
+}
+
+function verdictsInDoubt(byId: Map<string, JournalEvent>, ordered: JournalEvent[], linksOf: Links): History['inDoubt'] {
+  const lacksLink = ({ after, afterOwn = after }: JournalEvent): boolean => !afterOwn?.every((id) => byId.has(id));
+  const authors = new Set(ordered.filter(lacksLink).map(authorOf));
+  const lastVerdicts = (events: JournalEvent[]): Map<string, History['inDoubt'][number]> =>
+    new Map(
+      events
+        .filter((event) => event.type === 'verdict')
+        .filter((event) => authors.has(authorOf(event)))
+        .map((event) => [`${event.reviewer}\n${event.trial}`, event]),
+    );
+  const byLine = lastVerdicts([...byId.values()]);
+  return [...lastVerdicts(ordered)].flatMap(([key, counted]) => {
+    const lastLine = byLine.get(key) ?? counted;
+    const isSettled =
+      lastLine.verdict === counted.verdict || (counted.after && withAncestors([counted], linksOf).has(lastLine));
+    return isSettled ? [] : [counted];
+  });
 }
 
 /**
  * Puts events in the order in which they happened, whatever the order of their lines. Each comes after all that its
- * writer had seen. The clock decides only between events that knew nothing of each other, as on two git branches.
+ * writer had seen. Between one author's events that knew nothing of each other, as on two git branches, that author's
+ * clock decides and nobody else's.
  */
 export function orderEvents(all: JournalEvent[]): History {
   const ids = new Set(all.map(({ id }) => id));
   const cutShort: JournalEvent[] = [];
-  const nodes = new Map<string, Node>();
+  const byId = new Map<string, JournalEvent>();
   for (const event of all) {
     if (event.needs !== undefined && !ids.has(event.needs)) cutShort.push(event);
-    else if (!nodes.has(event.id)) nodes.set(event.id, { event, next: [], waitsFor: 0 });
+    else if (!byId.has(event.id)) byId.set(event.id, event);
   }
-  link(nodes);
-
-  const ready: Node[] = [];
-  const ordered: Node[] = [];
-  const first = [...nodes.values()].filter(({ waitsFor }) => !waitsFor);
-  for (const node of first.sort(byTime).reverse()) insert(ready, node);
-  for (let node = ready.pop(); node; node = ready.pop()) {
-    ordered.push(node);
-    for (const later of node.next) if (!--later.waitsFor) insert(ready, later);
-  }
-  // Only an edit by hand can make events wait for each other. They still count.
-  const circular = [...nodes.values()].filter(({ waitsFor }) => waitsFor).sort(byTime);
+  const sorted = [...byId.values()].sort((a, b) => byTime(a, b) || (a.after && b.after ? byCodePoint(a.id, b.id) : 0));
+  const { seen, own } = linksAmong(byId, sorted);
+  const byAuthor = groupBy(sorted, authorOf);
+  const causal = inOrder(sorted, seen);
+  // Where links and the clock agree, which is nearly always, there is nothing to decide.
+  const runs = [...groupBy(causal, authorOf)].map(([author, run]) => {
+    const byClock = byAuthor.get(author) ?? [];
+    return run.every((event, index) => event === byClock[index]) ? run : inOwnOrder(byClock, own);
+  });
+  const previous = toPrevious(runs);
+  const events = inOrder(causal, (event) => [...seen(event), ...(previous.get(event) ?? [])], runs.flat());
   return {
-    events: [...ordered, ...circular].map(({ event }) => event),
-    heads: [...nodes.values()].filter(({ next }) => !next.length).map(({ event }) => event.id),
+    events,
+    heads: {
+      all: lastOf(events, seen),
+      byAuthor: new Map([...byAuthor].map(([author, run]) => [author, lastOf(run, own)])),
+    },
     cutShort,
+    inDoubt: verdictsInDoubt(byId, events, seen),
   };
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describeError, errorCode, type Problem } from '../base/files/errors';
-import { entriesOf, Folder } from '../base/files/folder';
+import { entriesOf, Folder, statOf } from '../base/files/folder';
 import { sha256 } from '../base/files/hash';
 import { asFields, asName } from '../base/files/values';
 import { JOURNAL_FILE } from '../records/harbor/discover';
@@ -23,21 +23,23 @@ export function journalFileName(reviewer: string): string {
   return slug === reviewer ? `review.${slug}.jsonl` : `review.${slug}.${sha256(reviewer).slice(0, 12)}.jsonl`;
 }
 
-/** Harbor's job id survives moving the job. The path serves where there is none. */
-function jobKeys(jobFolder: string): string[] {
+export function jobIdOf(jobFolder: string): string | undefined {
   const id = asName(asFields(new Folder(jobFolder).json('result.json', [])).id);
-  return [...(id && /^[\da-f-]{36}$/.test(id) ? [id] : []), jobFolder].map((key) => sha256(key).slice(0, 12));
+  return id && /^[\da-f-]{36}$/.test(id) ? id : undefined;
 }
 
-/** Every folder that holds journals of a job. New events go to the first. */
-export function journalFolders(jobFolder: string, reviewDir: string | undefined): [string, ...string[]] {
-  if (!reviewDir) return [jobFolder];
-  const keys = jobKeys(jobFolder);
-  const existing = entriesOf(reviewDir)
-    .map(({ name }) => name)
-    .filter((name) => keys.some((key) => name.endsWith(`.${key}`)));
-  const [first = `${slugOf(path.basename(jobFolder))}.${keys[0] ?? ''}`, ...rest] = existing;
-  return [path.join(reviewDir, first), ...rest.map((name) => path.join(reviewDir, name)), jobFolder];
+export const foldersIn = (root: string): string[] => entriesOf(root).map(({ name }) => path.join(root, name));
+
+/**
+ * A job's subfolders in a place that serves many jobs: those that are there, and the name for a new one. They go by
+ * Harbor's job id, which survives moving the job, or by the path where there is none.
+ */
+export function subfoldersFor(jobFolder: string, root: string): { found: string[]; fresh: string } {
+  const keys = [jobIdOf(jobFolder) ?? [], jobFolder].flat().map((key) => sha256(key).slice(0, 12));
+  return {
+    found: foldersIn(root).filter((folder) => keys.some((key) => folder.endsWith(`.${key}`))),
+    fresh: path.join(root, `${slugOf(path.basename(jobFolder))}.${keys[0] ?? ''}`),
+  };
 }
 
 export function journalsIn(folder: string): string[] {
@@ -52,4 +54,10 @@ export function whyUnlisted(folder: string): Problem[] {
   } catch (error) {
     return errorCode(error) === 'EACCES' ? [{ file: folder, message: describeError(error) }] : [];
   }
+}
+
+/** With a mistyped name, every job would pass for one that nobody has reviewed. */
+export function whyNoReviewDir(folder: string): Problem[] {
+  if (statOf(folder)?.isDirectory()) return whyUnlisted(folder);
+  return [{ file: folder, message: 'is given as the place for journals, but is no folder; check its spelling' }];
 }

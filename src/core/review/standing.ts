@@ -13,7 +13,9 @@ export interface Standing {
 }
 
 export function allMarks(review: TrialReview | undefined): Marks[] {
-  return [...(review?.marks.values() ?? [])].sort((a, b) => byCodePoint(a.reviewer, b.reviewer));
+  return [...(review?.marks.values() ?? [])]
+    .filter(({ isFromImport }) => !isFromImport)
+    .sort((a, b) => byCodePoint(a.reviewer, b.reviewer));
 }
 
 export function votesOf(review: TrialReview | undefined): (Marks & { verdict: Verdict })[] {

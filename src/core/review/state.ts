@@ -1,6 +1,6 @@
 import type { StepRef } from '../records/trajectory/model';
 import { stepKey } from './evidence';
-import { authorsOf, fieldsSetBy, importedMarks } from './importedMarks';
+import { authorsOf, fieldsSetBy, importedMarks, verdictsOf } from './importedMarks';
 import { standingJudgement } from './judgements';
 import type { Annotation, BugFields, Evidence, ImportedDecision, JournalEvent, Judgement, Seen } from './stored';
 import { IMPORTED, type Cause, type Confidence, type Verdict } from './vocabulary';
@@ -21,9 +21,14 @@ export interface Marks {
   notes: Map<string, { at: StepRef; note: string }>;
   annotations: Map<string, Annotation>;
   dismissed: Set<string>;
+  /** They hold nothing but this reviewer's words from an import, for their next mark to build on. */
+  isFromImport?: boolean;
 }
 
 export type EventOf<Type extends JournalEvent['type']> = Extract<JournalEvent, { type: Type }>;
+
+/** For each field of a bug, the event that last set it. */
+export type BugEdits = Map<keyof BugFields, EventOf<'bug'>>;
 
 export interface TrialReview {
   marks: Map<string, Marks>;
@@ -40,7 +45,7 @@ export interface TrialReview {
 /** The fold of a job's journals. */
 export interface JobReview {
   trials: Map<string, TrialReview>;
-  bugs: Map<string, BugFields>;
+  bugs: Map<string, BugEdits>;
   rubrics: Map<string, string>;
   /** For each task and reviewer, the kinds of finding that they dismissed. */
   dismissedKinds: Map<string, Map<string, Set<string>>>;
@@ -115,9 +120,12 @@ function apply(review: JobReview, event: JournalEvent): void {
     case 'sample':
       review.samples.push(event);
       break;
-    case 'bug':
-      review.bugs.set(event.bugId, { ...review.bugs.get(event.bugId), ...event.fields });
+    case 'bug': {
+      const edits = review.bugs.get(event.bugId) ?? new Map<keyof BugFields, EventOf<'bug'>>();
+      for (const field of Object.keys(event.fields)) edits.set(field as keyof BugFields, event);
+      review.bugs.set(event.bugId, edits);
       break;
+    }
     case 'reward-key':
       review.rewardKey = event.key ?? undefined;
       break;
@@ -140,22 +148,23 @@ function apply(review: JobReview, event: JournalEvent): void {
 
 function applyImport(review: JobReview, event: EventOf<'import'>): void {
   for (const name of event.cleared) trialIn(review, name).clearedByImport = true;
-  const since = review.events.slice(review.events.indexOf(event));
-  const [setEver, setSince] = [fieldsSetBy(review.events), fieldsSetBy(since)];
+  const at = review.events.indexOf(event);
+  const [setEver, setSince] = [fieldsSetBy(review.events), fieldsSetBy(review.events.slice(at))];
+  const verdictBefore = verdictsOf(review.events.slice(0, at));
   for (const decision of event.decisions) {
     const trial = trialIn(review, decision.trial);
     trial.imported = decision;
     const authors = authorsOf(decision);
     const hasSpoken = ({ reviewer }: { reviewer: string }): boolean =>
       trial.marks.get(reviewer)?.verdict !== undefined || setSince('verdict', decision.trial, reviewer);
-    if (!authors.length || !authors.every(hasSpoken)) {
+    if (!authors.length || !authors.every(hasSpoken))
       Object.assign(marksIn(review, { trial: decision.trial, reviewer: IMPORTED }), importedMarks(decision));
-      continue;
-    }
-    // An export that comes back to its authors is no further opinion, but may hold words that they lack here.
+    // An export that comes back to its authors gives them their words again, unless they had come to think otherwise.
     for (const { reviewer, verdict, reason, evidence, confidence } of authors) {
-      const own = trial.marks.get(reviewer);
-      if (!own || own.verdict !== verdict) continue;
+      const known = trial.marks.get(reviewer);
+      const hadAnother = (verdictBefore(decision.trial, reviewer) ?? verdict) !== verdict;
+      if (!reviewer || reviewer === IMPORTED || (hadAnother && known?.verdict !== verdict)) continue;
+      const own = Object.assign(marksIn(review, { trial: decision.trial, reviewer }), { isFromImport: !known });
       if (!setEver('reason', decision.trial, reviewer)) own.reason = reason;
       if (!setEver('evidence', decision.trial, reviewer)) own.evidence = evidence;
       if (!setEver('confidence', decision.trial, reviewer)) own.confidence = confidence;

@@ -30,7 +30,7 @@ const annotation = z.object({
   comment: text,
 });
 
-const bugFields = z.partial(
+export const bugFields = z.partial(
   z.object({
     kind: z.enum(keysOf(BUG_KIND_LABELS)),
     title: text,
@@ -90,13 +90,14 @@ export const mark = z.discriminatedUnion('type', [
   change('annotation', { trial, annotationId: text, annotation: z.nullable(annotation) }),
   change('dismissal', { trial, finding: text, dismissed: z.boolean() }),
   change('task-dismissal', { task: text, kind: text, dismissed: z.boolean() }),
-  change('bug-link', { trial, bugId: z.nullable(text) }),
-  change('bug', { bugId: text, fields: bugFields }),
   change('reward-key', { key: z.nullable(text) }),
 ]);
 
 export const storedChange = z.discriminatedUnion('type', [
   mark,
+  change('bug-link', { trial, bugId: z.nullable(text) }),
+  /** A bug is in the journals of each job that it reaches. Between jobs, the higher `revision` of a field wins. */
+  change('bug', { bugId: text, fields: bugFields, revision: z.optional(stepId) }),
   /** `documents` maps each file judged to its SHA-256. */
   change('verdict', { trial, verdict: z.nullable(verdict), documents: z.record(text, text), seen: z.optional(seen) }),
   /** `population` is every pass that could be drawn, in the order of the draw. The sample is its first `size`. */
@@ -124,6 +125,8 @@ export const envelope = z.object({
   batch: optionalText,
   /** The ids of the latest events that the writer had seen. */
   after: z.optional(z.array(text)),
+  /** The same among the writer's own events, where those are others. */
+  afterOwn: z.optional(z.array(text)),
   /** The id of the last event of the same change. Without that event, this one does not count. */
   needs: optionalText,
 });

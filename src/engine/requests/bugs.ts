@@ -2,25 +2,44 @@
 import { failAlike } from '../../core/analysis/failAlike';
 import { gatherBugFacts } from '../../core/outputs/reports/bugFacts';
 import { bugReport, type BugReport } from '../../core/outputs/reports/bugReport';
-import { allMarks } from '../../core/review/standing';
-import type { Relative } from '../../protocol/views/review';
+import { bugIdsOf } from '../../core/review/bugs';
+import type { TrialApi } from '../../protocol/messages';
+import type { Relative, ReviewView } from '../../protocol/views/review';
+import type { Stamps } from '../../protocol/views/trial';
+import { changeBug, openBugs } from '../bugs';
 import type { Services } from '../services';
+import { reviewView } from '../views/review';
 
-/** The job's trials that fail like this one, are of its task, or share its bug. It comes first itself. */
+/** The open jobs' trials that fail like this one, are of its task, or share its bug. It comes first itself. */
 export async function relatives(services: Services, params: { trial: string }): Promise<Relative[]> {
-  const own = services.view.audited(services.trials.get(params.trial).trial.summary);
-  await services.scans.refresh(services.scans.unscanned(own.job));
+  const { view, library, scans, tasks, trials } = services;
+  const open = trials.get(params.trial);
+  const own = view.audited(open.trial.summary);
+  await scans.refresh([...scans.unscanned(own.job), ...tasks.attemptsAt(open).map(({ trial }) => trial)]);
 
-  const bugIds = allMarks(own.review).flatMap(({ bugId }) => bugId ?? []);
-  return services.view
-    .audit(own.job)
-    .trials.flatMap((audited) => {
-      const failsAlike = failAlike(services.view.scan(own), services.view.scan(audited));
-      const sharesBug = allMarks(audited.review).some(({ bugId = '' }) => bugIds.includes(bugId));
-      const isRelated = failsAlike || sharesBug || audited.trial.task === own.trial.task;
-      return isRelated ? [{ ...services.view.link(audited), failsAlike }] : [];
+  const bugIds = bugIdsOf(own);
+  return [own.job, ...library.sorted().filter(({ folder }) => folder !== own.job.folder)]
+    .flatMap((job) => view.audit(job).trials)
+    .flatMap((audited) => {
+      const failsAlike = failAlike(view.scan(own), view.scan(audited));
+      const sharesBug = bugIdsOf(audited).some((id) => bugIds.includes(id));
+      if (!failsAlike && !sharesBug && audited.trial.task !== own.trial.task) return [];
+      const job = audited.job.folder === own.job.folder ? undefined : (view.originOf(audited)?.job ?? 'another job');
+      return [{ ...view.link(audited), failsAlike, job }];
     })
     .sort((a, b) => Number(b.address === params.trial) - Number(a.address === params.trial));
+}
+
+/** Starts a bug, edits it, or has trials of any open job join or leave it. */
+export function bug(services: Services, params: Parameters<TrialApi['bug']>[0] & { seen?: Stamps }): ReviewView {
+  const { bugId, fields, joins = [], leaves = [], typing } = params;
+  const open = services.trials.get(params.trial);
+  const links = [...joins, ...leaves].map((address) => ({
+    trial: address === params.trial ? open.trial.summary : services.view.listed(address).trial,
+    joins: joins.includes(address),
+  }));
+  changeBug(services, { bugId, fields, links }, typing);
+  return reviewView(services, open, params.seen);
 }
 
 export async function report(services: Services, params: { trial: string }): Promise<BugReport & { name: string }> {
@@ -32,7 +51,7 @@ export async function report(services: Services, params: { trial: string }): Pro
   const audited = view.audited(open.trial.summary);
   const facts = gatherBugFacts(open.trial, audited, {
     author: view.reviewer,
-    audit: view.audit(audited.job),
+    bugs: openBugs(services),
     found: tasks.filesOf(open),
     attempts: tasks.attemptsAt(open),
     scanOf: (entry) => view.scan(entry),

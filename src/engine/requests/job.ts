@@ -141,8 +141,4 @@ export function pickRewardKey(services: Services, folder: string, key: string): 
 }
 
 /** A page may name only a trial that some listed job has. */
-export function listedTrial({ library, view }: Services, address: string): string {
-  const job = library.jobs.get(path.dirname(address));
-  if (job && view.find(job, address)) return address;
-  throw new InputError('That trial is in no listed job');
-}
+export const listedTrial = ({ view }: Services, address: string): string => view.listed(address).trial.address;

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { InputError } from '../../core/base/files/errors';
-import { groupBy } from '../../core/base/files/values';
+import { byCodePoint, groupBy } from '../../core/base/files/values';
 import { plural } from '../../core/base/text/format';
+import { declineLostMarks } from '../../core/review/copies';
 import type { Change, JournalEvent, Mark, Seen } from '../../core/review/stored';
 import { lastChange } from '../../core/review/undo';
 import { readTypedEvidence, resolution } from '../../core/review/verdicts';
 import type { Verdict } from '../../core/review/vocabulary';
-import type { ReviewView } from '../../protocol/views/review';
+import type { ReviewView, Undone } from '../../protocol/views/review';
 import type { ScanView, Stamps } from '../../protocol/views/trial';
 import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
@@ -46,17 +47,16 @@ export function mark(
   { marks, typing, ...params }: OfTrial & { marks: Mark[]; typing?: string },
 ): ReviewView {
   const { summary } = services.trials.get(params.trial).trial;
-  // Only a bug reaches past the trial on screen, and only to trials of its job.
-  const isAllowed = (item: Mark): boolean =>
-    !('trial' in item) ||
-    item.trial === summary.name ||
-    (item.type === 'bug-link' && services.library.jobOf(summary).trials.some(({ name }) => name === item.trial));
-  if (!marks.every(isAllowed)) throw new InputError('A mark names another trial than the one on screen');
+  if (marks.some((item) => 'trial' in item && item.trial !== summary.name))
+    throw new InputError('A mark names another trial than the one on screen');
   const [first] = marks;
   // Only the job knows the task's whole name.
   if (first?.type === 'task-dismissal' && marks.length === 1)
     return dismissForTask(services, params, { ...first, task: services.view.audited(summary).trial.task });
-  if (typing === undefined) return save(services, params, () => marks);
+  // A trial under a bug has the task as its cause, so another cause takes it out of the bug.
+  const leavesBug = first?.type === 'cause' && first.cause !== 'task' && review(services, params).own.bugId;
+  const unlink: Change[] = leavesBug ? [{ type: 'bug-link', trial: summary.name, bugId: null }] : [];
+  if (typing === undefined) return save(services, params, () => [...marks, ...unlink]);
   services.writer.type(summary.jobFolder, marks, typing);
   return review(services, params);
 }
@@ -105,69 +105,68 @@ function throwIfUnsaved({ writer }: Services): void {
   if (error) throw new InputError(error);
 }
 
-/** Gives one verdict to many trials, as one change. Returns the id of that batch. */
-export function markMany(services: Services, addresses: string[], value: Verdict, seen?: Seen): string {
+/**
+ * Gives one verdict to listed trials, as one change. In bulk it leaves out each trial that has a verdict, whoever gave
+ * it. Returns the names of those that it marked.
+ */
+export function markTrials(
+  services: Services,
+  { addresses, verdict: value, isBulk, seen }: { addresses: string[]; verdict: Verdict; isBulk: boolean; seen?: Seen },
+): { names: string[]; batch: string } {
+  const { view, trials, writer } = services;
+  const listed = addresses.map((address) => view.listed(address));
+  if (isBulk && listed.some(({ review }) => view.isBlindTo(review)))
+    throw new InputError('Blind mode hides which of these have a verdict already, so mark them one at a time.');
+  const marked = listed.filter(({ standing }) => !isBulk || !standing.verdict).map(({ trial }) => trial);
   const batch = randomUUID();
-  const changes = addresses.map((address) => {
-    const open = services.trials.open(address);
-    return { jobFolder: open.trial.summary.jobFolder, change: verdictChange(open, value, seen) };
+  const changes = [...groupBy(marked, ({ jobFolder }) => jobFolder)].map(
+    ([folder, own]) => [folder, own.map(({ address }) => verdictChange(trials.open(address), value, seen))] as const,
+  );
+  for (const [folder, own] of changes) writer.write(folder, own, batch);
+  throwIfUnsaved(services);
+  return { names: marked.map(({ name }) => name), batch };
+}
+
+/** Takes back the reviewer's last change, in whichever screen and open job it was made; or else the given batch. */
+export function undoLast(services: Services, batch?: string): Undone {
+  const { view, library, writer } = services;
+  writer.flush();
+  throwIfUnsaved(services);
+  const jobs = library.sorted().map((job) => ({ job, review: view.review(job.folder) }));
+  const [last] = jobs
+    .flatMap(({ review }) => lastChange(review, view.reviewer).slice(-1))
+    .sort((a, b) => byCodePoint(b.time, a.time));
+  const wanted = batch ?? last?.batch;
+  const isWanted = (event: JournalEvent): boolean => (wanted ? event.batch === wanted : event.id === last?.id);
+  const undone = jobs.flatMap(({ job, review }) => {
+    const events = review.events.filter(isWanted);
+    if (!events.length) return [];
+    const names = new Set(events.flatMap((event) => ('trial' in event ? event.trial : [])));
+    const trials = view.audit(job).trials.flatMap(({ trial }) => (names.has(trial.name) ? trial : []));
+    writer.write(job.folder, [{ type: 'undo', events: events.map(({ id }) => id) }]);
+    return [{ events, trials }];
   });
-  for (const [folder, items] of groupBy(changes, ({ jobFolder }) => jobFolder))
-    services.writer.write(
-      folder,
-      items.map(({ change }) => change),
-      batch,
-    );
   throwIfUnsaved(services);
-  return batch;
+  const [type, trials] = [undone[0]?.events[0]?.type, undone.flatMap((each) => each.trials)];
+  const where = trials.length > 1 ? ` of ${plural(trials.length, 'trial')}` : trials[0] ? ` of ${trials[0].name}` : '';
+  return {
+    message: type ? `Undid the ${type.replace('-', ' ')}${where}.` : 'Nothing to undo.',
+    addresses: trials.map(({ address }) => address),
+  };
 }
 
-/** Takes back the events, and the rest of their batch in other jobs. Returns what was undone, in words. */
-function takeBack(services: Services, jobFolder: string, events: JournalEvent[]): string | undefined {
-  const [first] = events;
-  if (!first) return undefined;
-  const others =
-    first.batch === undefined ? [] : [...services.library.jobs.keys()].filter((folder) => folder !== jobFolder);
-  const batches = others.map((folder) => ({
-    folder,
-    events: services.view.review(folder).events.filter(({ batch }) => batch === first.batch),
-  }));
-  const all = [{ folder: jobFolder, events }, ...batches].filter((entry) => entry.events.length);
-  for (const entry of all)
-    services.writer.write(entry.folder, [{ type: 'undo', events: entry.events.map(({ id }) => id) }]);
-  const trials = new Set(
-    all.flatMap((entry) => entry.events.flatMap((event) => ('trial' in event ? [event.trial] : []))),
-  );
-  return `the ${first.type.replace('-', ' ')}${trials.size > 1 ? ` of ${plural(trials.size, 'trial')}` : ''}`;
+export function undo(services: Services, params: OfTrial): ReviewView & Undone {
+  services.library.jobOf(services.trials.get(params.trial).trial.summary);
+  const undone = undoLast(services);
+  return { ...review(services, params), ...undone };
 }
 
-export function undo(services: Services, params: OfTrial): ReviewView & { undone?: string } {
-  const { trial } = services.view.audited(services.trials.get(params.trial).trial.summary);
-  const { jobFolder } = trial;
-  services.writer.flush();
-  throwIfUnsaved(services);
-  const undone = takeBack(
-    services,
-    jobFolder,
-    lastChange(services.view.review(jobFolder), services.view.reviewer, trial),
-  );
-  return { ...review(services, params), undone };
+export function restoreLostMarks({ writer }: Services, jobFolder: string): void {
+  writer.restore(jobFolder);
 }
 
-/** The reviewer's last change in any job, or the given batch whatever came after it. */
-export function undoInAnyJob(services: Services, batch?: string): string | undefined {
-  services.writer.flush();
-  throwIfUnsaved(services);
-  const [latest] = [...services.library.jobs.keys()]
-    .map((folder) => {
-      const job = services.view.review(folder);
-      const events = batch
-        ? job.events.filter((event) => event.batch === batch)
-        : lastChange(job, services.view.reviewer);
-      return { folder, events };
-    })
-    .sort((a, b) => (b.events.at(-1)?.time ?? '').localeCompare(a.events.at(-1)?.time ?? ''));
-  return latest && takeBack(services, latest.folder, latest.events);
+export function leaveLostMarks({ writer }: Services, jobFolder: string): void {
+  declineLostMarks(jobFolder, writer.lostMarks(jobFolder));
 }
 
 export async function findings(services: Services, params: OfTrial): Promise<ScanView> {

@@ -9,10 +9,12 @@ import { refuseEvidence } from '../../core/outputs/exports/exports';
 import type { Job } from '../../core/records/harbor/model';
 import { passes } from '../../core/records/harbor/rewards';
 import type { AuditedTrial } from '../../core/review/audit';
+import { bugIdsOf } from '../../core/review/bugs';
 import { BUG_KIND_OF_FINDING, USUAL_FIX } from '../../core/review/bugKinds';
 import { allMarks } from '../../core/review/standing';
 import type { TaskDetailView, TaskRowView, TaskTableView } from '../../protocol/views/tasks';
 import { isBaseline } from '../attemptIndex';
+import { changeBug } from '../bugs';
 import type { Services } from '../services';
 import { attemptsByVersion, taskTable, taskTableCsv } from '../taskTable';
 import type { ReviewerView } from '../view';
@@ -83,7 +85,15 @@ function causesOf(view: ReviewerView, attempts: AuditedTrial[]): { failure: Fail
 }
 
 const MOST_COLUMNS = 60;
-const hasBug = ({ review }: AuditedTrial): boolean => allMarks(review).some(({ bugId }) => bugId);
+const isFree = (audited: AuditedTrial): boolean => !bugIdsOf(audited).length;
+
+/** The reviewer's own bug among these trials, else another reviewer's. */
+function bugAmong(view: ReviewerView, members: AuditedTrial[]): { id: string; trial: string } | undefined {
+  const links = members.flatMap(({ trial, review }) =>
+    allMarks(review).flatMap(({ bugId, reviewer }) => (bugId ? [{ id: bugId, trial: trial.address, reviewer }] : [])),
+  );
+  return links.find(({ reviewer }) => reviewer === view.reviewer) ?? links[0];
+}
 
 export function taskDetail(services: Services, choice: Choice & { id: string }): TaskDetailView {
   const { view } = services;
@@ -99,21 +109,24 @@ export function taskDetail(services: Services, choice: Choice & { id: string }):
   return {
     attempts: graded.map((audited) => ({ ...view.link(audited), origin: view.describeOrigin(audited) })),
     tests: testGrid(results).slice(0, 500),
-    causes: causesOf(view, attempts).map(({ failure, members }) => ({
-      reason: failure.reason,
-      message: failure.message,
-      error: failure.text,
-      trials: members.map((audited) => view.link(audited)),
-      jobs: new Set(members.map(({ job }) => job)).size,
-      hasBug: members.some(hasBug),
-    })),
+    causes: causesOf(view, attempts).map(({ failure, members }) => {
+      const bug = bugAmong(view, members);
+      return {
+        reason: failure.reason,
+        message: failure.message,
+        error: failure.text,
+        trials: members.map((audited) => view.link(audited)),
+        jobs: new Set(members.map(({ job }) => job)).size,
+        bug: bug && { trial: bug.trial, lacking: members.filter(isFree).length },
+      };
+    }),
   };
 }
 
-/** Files one bug for the trials that share a cause with `trial`, in each of their jobs. Returns the trial to report from. */
+/** Puts the trials that share a cause with `trial` under the bug that some of them have, or a new one. Returns a trial of it. */
 export function fileBug(
   services: Services,
-  choice: Choice & { id: string; trial: string; title: string; why: string },
+  choice: Choice & { id: string; trial: string; words?: { title: string; why: string } },
 ): string {
   const { view, writer } = services;
   const members =
@@ -122,29 +135,22 @@ export function fileBug(
     )?.members ?? [];
   const [first] = members;
   if (!first) throw new InputError('That trial is not one of this task');
-  const own = members.find(({ review }) => review?.marks.get(view.reviewer)?.bugId);
-  if (own) return own.trial.address;
+  const known = bugAmong(view, members);
+  if (!known && !choice.words) throw new InputError('No bug covers these trials any more');
   const kind =
     view
       .findings(first)
       .flatMap(({ kind: found, severity }) =>
         severity === 'diagnosis' ? (BUG_KIND_OF_FINDING[found] ?? []) : [],
       )[0] ?? 'other';
-  const [bugId, batch] = [randomUUID(), randomUUID()];
-  for (const [folder, inJob] of groupBy(members, ({ job }) => job.folder)) {
-    const links = inJob.map(({ trial }) => ({ type: 'bug-link' as const, trial: trial.name, bugId }));
-    writer.write(
-      folder,
-      [
-        { type: 'bug', bugId, fields: { kind, title: choice.title, why: choice.why, fix: USUAL_FIX[kind] ?? '' } },
-        ...links,
-      ],
-      batch,
-    );
-  }
+  changeBug(services, {
+    bugId: known?.id ?? randomUUID(),
+    fields: known ? {} : { kind, ...choice.words, fix: USUAL_FIX[kind] ?? '' },
+    links: members.filter(isFree).map(({ trial }) => ({ trial, joins: true })),
+  });
   const error = writer.error();
   if (error) throw new InputError(error);
-  return first.trial.address;
+  return known?.trial ?? first.trial.address;
 }
 
 export function exportTasks(services: Services, choice: Choice, file: string): void {

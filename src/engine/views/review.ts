@@ -5,11 +5,12 @@ import { needsRewardKey, rewardOf } from '../../core/records/harbor/rewards';
 import { lastOfEachModel } from '../../core/review/judgements';
 import { isStale } from '../../core/review/staleness';
 import { allMarks, standingOf, standingResolution } from '../../core/review/standing';
-import { emptyMarks, type JobReview, type Marks, type TrialReview } from '../../core/review/state';
+import { emptyMarks, type Marks, type TrialReview } from '../../core/review/state';
 import type { BugFields, Judgement } from '../../core/review/stored';
 import { VERDICT_LABELS } from '../../core/review/vocabulary';
 import type { BugView, MarksView, ReviewView } from '../../protocol/views/review';
 import type { Stamps } from '../../protocol/views/trial';
+import { openBugs } from '../bugs';
 import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
 
@@ -59,17 +60,18 @@ function judgesOf({ judgements = [], imported, clearedByImport }: TrialReview): 
 const isWritten = ({ title, why, fix, conjecture, earlierReports }: BugFields): boolean =>
   [title, why, fix, conjecture, earlierReports].some((text) => text?.trim());
 
-function bugsIn(review: JobReview): BugView[] {
-  const links = [...review.trials].flatMap(([name, trial]) =>
-    allMarks(trial).flatMap(({ bugId }) => (bugId ? [{ name, bugId }] : [])),
-  );
-  return [...review.bugs]
-    .map(([id, fields]) => ({
+function bugViews(services: Services, jobFolder: string, ownId: string | undefined): BugView[] {
+  const { reviewer } = services.view;
+  return openBugs(services, jobFolder)
+    .filter(({ id, trials, fields }) => trials.length || isWritten(fields) || id === ownId)
+    .map(({ id, fields, trials }) => ({
       id,
       fields,
-      trials: [...new Set(links.filter(({ bugId }) => bugId === id).map(({ name }) => name))],
-    }))
-    .filter(({ trials, fields }) => trials.length || isWritten(fields));
+      trials: trials.map(({ trial: { address, name }, review }) => {
+        const other = allMarks(review).find((marks) => marks.bugId === id && marks.reviewer !== reviewer);
+        return { address, name, addedBy: other?.reviewer };
+      }),
+    }));
 }
 
 export function reviewView(services: Services, open: OpenTrial, seen?: Stamps): ReviewView {
@@ -94,7 +96,7 @@ export function reviewView(services: Services, open: OpenTrial, seen?: Stamps): 
     judges: review ? judgesOf(review) : [],
     disputed: standingOf(review).basis === 'disputed',
     resolution: resolution && { verdict: resolution.verdict, reason: resolution.reason, reviewer: resolution.reviewer },
-    bugs: job.bugs.size ? bugsIn(job) : [],
+    bugs: bugViews(services, jobFolder, review?.marks.get(view.reviewer)?.bugId),
     dismissedKinds: [...(dismissedKinds?.get(view.reviewer) ?? [])],
     blind: view.isBlindTo(review),
     reward: rewardOf(rewards, job.rewardKey),

@@ -10,6 +10,7 @@ const engine: Engine = createEngine(
     changed: () => void host.changed(),
     taskChanged: () => void host.taskChanged(),
     listed: (count) => void host.listed(count),
+    lostMarks: (folder, message) => void host.lostMarks(folder, message),
     judgeProgress: (now) => void host.judgeProgress(now),
     askModel: (messages) => host.askModel(messages),
     countTokens: (messages) => host.countTokens(messages),

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { oneLine } from '../../core/base/text/format';
 import type { App } from '../app';
 import { rememberTask } from '../chosenTasks';
-import { inform } from '../messages';
+import { confirm, inform } from '../messages';
 import { updateSetting, workspaceFolders } from '../settings';
 
 export async function pickFolder(title: string, openLabel: string): Promise<string | undefined> {
@@ -24,8 +24,7 @@ export async function chooseTask({ backend, context }: App, trial: string): Prom
   const { task, folder, isOtherTask } = await backend.engine.checkTaskChoice({ trial, folder: picked });
   const question = oneLine(`This trial ran ${task}, but that folder is ${path.basename(folder)}.`, 300);
   const detail = 'The oracle and the tests of another task would mislead the comparison and the report.';
-  if (isOtherTask && !(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Use It Anyway')))
-    return;
+  if (isOtherTask && !(await confirm(question, detail, 'Use It Anyway'))) return;
   rememberTask(context, task, folder);
   await backend.reconfigure();
 }
@@ -41,7 +40,7 @@ export async function pickJob(
   { orWorkspace = false } = {},
 ): Promise<string | undefined> {
   const address = trials.current?.address;
-  const inFront = jobs.activeFolder ?? (address && path.dirname(address));
+  const inFront = (trials.active ? undefined : jobs.activeFolder) ?? (address && path.dirname(address));
   if (inFront) return inFront;
   await tree.ensureListed();
   const folders = await backend.engine.jobFolders();

@@ -12,7 +12,7 @@ import {
 import type { JudgeChoice } from '../../engine/requests/judge';
 import type { App } from '../app';
 import { chosenJudge, type ChosenJudge } from '../judge/chosenJudge';
-import { inert, inform, showError } from '../messages';
+import { confirm, inert, inform, showError } from '../messages';
 import { SECTION } from '../settings';
 
 const location = vscode.ProgressLocation.Notification;
@@ -68,7 +68,7 @@ async function planAndRun(app: App, choice: JudgeChoice, judge: ChosenJudge, isO
       `Model: ${model}. Names, rewards and recognised secrets are removed first.`,
       ...(isOnScreen ? ['In this window, the key will not ask again.'] : []),
     ].join('\n');
-    if (!(await vscode.window.showWarningMessage(headline, { modal: true, detail }, 'Send'))) return;
+    if (!(await confirm(headline, detail, 'Send'))) return;
     if (isOnScreen) agreedTo = recipient;
   }
   const outcome = await send(app, judge);

@@ -9,7 +9,7 @@ import { pickFolder } from './choices';
 export async function openTrial({ backend, trials, tree, jobs }: App, subject: unknown): Promise<void> {
   const target = subject instanceof vscode.Uri ? subject.fsPath : await pickFolder('Open a trial or a job', 'Review');
   if (!target) return;
-  if (await backend.engine.isTrial(target)) return trials.open(target);
+  if (await backend.engine.isTrial(target)) return void (await trials.open(target));
   await tree.addFolder(target);
   const job = realPathOf(target) ?? target;
   if ((await backend.engine.jobFolders()).includes(job)) jobs.open(job);

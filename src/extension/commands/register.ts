@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import * as z from 'zod/mini';
-import { plural } from '../../core/base/text/format';
+import { keysOf } from '../../core/base/files/values';
 import { NO_FILTER } from '../../core/review/queue';
-import { VERDICT_LABELS, type Verdict } from '../../core/review/vocabulary';
+import type { Verdict } from '../../core/review/vocabulary';
 import type { TreeNode } from '../../engine/requests/tree';
 import { PAGE_COMMANDS, type PageCommand } from '../../protocol/pageCommands';
 import type { App } from '../app';
@@ -10,6 +10,7 @@ import { openEvidenceFile } from '../documents';
 import { chooseJudge, setJudgeKey } from '../judge/setUp';
 import { inform, showError } from '../messages';
 import { SECTION, updateSetting, userSetting } from '../settings';
+import { TreeMarks } from '../views/treeMarks';
 import { pickJob } from './choices';
 import { chooseFilter, chooseFilterText } from './filter';
 import { runJudge, wantsOneTrial } from './judge';
@@ -28,13 +29,14 @@ function selectedTrials(subject: unknown, selection: unknown): string[] {
   return nodes.flatMap((node) => (isNode(node) ? (node.address ?? []) : []));
 }
 
-async function undoInAnyJob({ backend }: App, batch?: string): Promise<void> {
-  const undone = await backend.engine.undoInAnyJob(batch);
-  vscode.window.setStatusBarMessage(undone ? `Undid ${undone}` : 'Nothing to undo', 4000);
+/** A key binding of the Trials view passes its focused row in a list. */
+function keyInView(subject: unknown): { focused?: TreeNode } | undefined {
+  return Array.isArray(subject) ? { focused: subject.find(isNode) } : undefined;
 }
 
 function handlersOf(app: App): Record<string, Handler> {
   const { backend, trials, tree, jobs } = app;
+  const marks = new TreeMarks(backend, tree, trials);
   const inPage = (command: PageCommand): unknown =>
     trials.current ? trials.current.command(command) : inform('Open a trial first.');
   const withTrial =
@@ -52,22 +54,26 @@ function handlersOf(app: App): Record<string, Handler> {
   const mark =
     (command: PageCommand, verdict: Verdict): Handler =>
     async (subject, selection) => {
-      // A key binding in the Trials view passes "selection".
-      const inView = subject === 'selection' || (!subject && tree.view.visible && tree.view.selection.length > 1);
-      const addresses = selectedTrials(subject, inView ? await tree.selection() : selection);
-      if (!addresses.length) return subject === 'selection' ? inform('Select a trial first.') : inPage(command);
-      const batch = await backend.engine.markMany(addresses, verdict);
-      return void inform(
-        `${plural(addresses.length, 'trial')} marked: ${VERDICT_LABELS[verdict].toLowerCase()}.`,
-        'Undo',
-      ).then((choice) => choice && undoInAnyJob(app, batch));
+      const key = keyInView(subject);
+      // Asked at once, since the next key may move the focus.
+      const target = key && tree.targetOfKey(key.focused);
+      if (target) return marks.onKey(async () => marks.mark(await target, verdict));
+      const isForSelection = !subject && tree.view.visible && tree.view.selection.length > 1;
+      const addresses = selectedTrials(subject, isForSelection ? await tree.selection() : selection);
+      return addresses.length ? marks.mark(addresses, verdict) : inPage(command);
+    };
+  const pageCommand =
+    (command: PageCommand): Handler =>
+    (subject) => {
+      const key = keyInView(subject);
+      return key ? marks.typeInPage(key.focused, command) : inPage(command);
     };
   return {
-    ...Object.fromEntries(Object.keys(PAGE_COMMANDS).map((command) => [command, () => inPage(command as PageCommand)])),
+    ...Object.fromEntries(keysOf(PAGE_COMMANDS).map((command) => [command, pageCommand(command)])),
     markRewardHack: mark('markRewardHack', 'reward-hack'),
     markUncertain: mark('markUncertain', 'uncertain'),
     markClean: mark('markClean', 'clean'),
-    undo: (subject) => (trials.active && subject !== 'selection' ? inPage('undo') : undoInAnyJob(app)),
+    undo: (subject) => (trials.active && !keyInView(subject) ? inPage('undo') : marks.onKey(() => marks.undo())),
     openTrial: (subject) =>
       isNode(subject) && subject.address ? trials.open(subject.address) : openTrial(app, subject),
     openSample: () => openSample(app),

@@ -8,7 +8,7 @@ import type {} from '../../core/outputs/exports/evidencePackage';
 import { EXPORT_FORMATS, resumeWarning, type ExportFormat } from '../../core/outputs/exports/formats';
 import type { AuthorStatement } from '../../core/outputs/exports/packageFolder';
 import type { App } from '../app';
-import { inform } from '../messages';
+import { confirm, inform } from '../messages';
 import { Questions } from './questions';
 
 async function pickFormat(questions: Questions): Promise<ExportFormat | undefined> {
@@ -36,14 +36,8 @@ function summarise(warnings: string[]): string {
 
 async function acceptsWarnings(warnings: string[]): Promise<boolean> {
   if (!warnings.length) return true;
-  const detail = plainText(summarise(warnings));
-  return (
-    (await vscode.window.showWarningMessage(
-      `Before you export: ${plural(warnings.length, 'thing')} that a reader may question.`,
-      { modal: true, detail },
-      'Export Anyway',
-    )) !== undefined
-  );
+  const question = `Before you export: ${plural(warnings.length, 'thing')} that a reader may question.`;
+  return confirm(question, plainText(summarise(warnings)), 'Export Anyway');
 }
 
 const AUTHOR_QUESTIONS: Record<keyof AuthorStatement, string> = {
@@ -86,10 +80,7 @@ async function askPackageFolder(questions: Questions, folder: string): Promise<s
     validateInput,
   );
   if (!out || !fs.existsSync(out)) return out;
-  return (
-    (await vscode.window.showWarningMessage(`${out} exists. Replace the package in it?`, { modal: true }, 'Replace')) &&
-    out
-  );
+  return (await confirm(`${out} exists. Replace the package in it?`, undefined, 'Replace')) ? out : undefined;
 }
 
 async function askAndExport(

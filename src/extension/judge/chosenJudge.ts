@@ -13,7 +13,8 @@ import {
 import type { App } from '../app';
 import { expandHome, SECTION, textSetting, userSetting } from '../settings';
 import { editorLink, idOf } from './editorModel';
-import { chooseJudge, KEY } from './setUp';
+import { keyFor } from './keys';
+import { chooseJudge } from './setUp';
 
 export interface ChosenJudge {
   options: JudgeOptions;
@@ -50,10 +51,11 @@ async function fromSettings({ context }: App): Promise<ChosenJudge | undefined> 
   }
   const [baseUrl, model] = [textSetting('judge.baseUrl'), textSetting('judge.model')];
   if (!baseUrl || !model) return undefined;
-  const apiKey = (await context.secrets.get(KEY)) ?? process.env.OPENAI_API_KEY;
+  const apiKey = await keyFor(context.secrets, baseUrl);
+  const howToSetKey = `run "Set the Judge's API Key"`;
   return {
     options: { ...shared, model, apiKey, destination: destinationOf(baseUrl) },
-    link: (cancel) => endpointLink({ baseUrl, model, apiKey, parameters: shared.parameters }, cancel),
+    link: (cancel) => endpointLink({ baseUrl, model, apiKey, howToSetKey, parameters: shared.parameters }, cancel),
   };
 }
 

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import { describeError } from '../../core/base/files/errors';
 import { formatCount } from '../../core/base/text/format';
-import { destinationOf } from '../../core/outputs/judge/endpoint';
+import { destinationOf, keyFromEnvironment } from '../../core/outputs/judge/endpoint';
 import type { App } from '../app';
 import { Questions } from '../commands/questions';
 import { textSetting, updateSetting } from '../settings';
 import { idOf } from './editorModel';
-
-export const KEY = 'judgeApiKey';
+import { originOf, storeKey } from './keys';
 
 async function asking(ask: (questions: Questions) => Promise<boolean>): Promise<boolean> {
   const questions = new Questions();
@@ -18,11 +17,11 @@ async function asking(ask: (questions: Questions) => Promise<boolean>): Promise<
   }
 }
 
-async function askForKey({ context }: App, questions: Questions): Promise<boolean> {
-  const prompt =
-    "It is kept in VS Code's secret storage. Leave it empty for a server that needs none, or to use OPENAI_API_KEY.";
+async function askForKey({ context }: App, questions: Questions, baseUrl: string): Promise<boolean> {
+  const without = keyFromEnvironment(baseUrl) ? 'to use OPENAI_API_KEY' : 'for a server that needs none';
+  const prompt = `It is kept in VS Code's secret storage, and goes to ${originOf(baseUrl)} alone. Leave it empty ${without}.`;
   const key = (await questions.input({ title: "The judge's API key", prompt, password: true }))?.trim();
-  if (key !== undefined) await (key ? context.secrets.store(KEY, key) : context.secrets.delete(KEY));
+  if (key !== undefined) await storeKey(context.secrets, baseUrl, key);
   return key !== undefined;
 }
 
@@ -45,15 +44,17 @@ async function askForEndpoint(app: App, questions: Questions): Promise<boolean> 
     { title: "The judge's model", prompt, value: textSetting('judge.model') ?? '' },
     (text) => (text.trim() ? undefined : "Give the model's name"),
   );
-  // One server's key must not go to another.
-  if (!model || (baseUrl !== before && !(await askForKey(app, questions)))) return false;
+  if (!model || (baseUrl !== before && !(await askForKey(app, questions, baseUrl)))) return false;
   await updateSetting('judge.baseUrl', baseUrl);
   await updateSetting('judge.model', model.trim());
   await updateSetting('judge.editorModel', undefined);
   return true;
 }
 
-export const setJudgeKey = (app: App): Promise<boolean> => asking((questions) => askForKey(app, questions));
+export function setJudgeKey(app: App): Promise<boolean> {
+  const baseUrl = textSetting('judge.baseUrl');
+  return asking((questions) => (baseUrl ? askForKey(app, questions, baseUrl) : askForEndpoint(app, questions)));
+}
 
 /** Offers the editor's own models, if it has any, and an endpoint. Returns whether one was chosen. */
 export function chooseJudge(app: App): Promise<boolean> {

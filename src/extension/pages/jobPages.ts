@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { oneLine } from '../../core/base/text/format';
 import { NO_FILTER } from '../../core/review/queue';
-import { jobRequests, savedPage, type JobApi, type JobTab, type Notice } from '../../protocol/messages';
+import { jobRequests, savedJobPage, type JobApi, type JobTab, type Notice } from '../../protocol/messages';
 import type { App } from '../app';
 import { runJudge } from '../commands/judge';
 import { showReport } from '../commands/report';
@@ -10,12 +10,13 @@ import { exportReview, importReview } from '../commands/transfer';
 import { inform } from '../messages';
 import { loadPage, notify } from './page';
 import { answer } from './requests';
+import type { TrialPage } from './trialPage';
 
 const PANEL_TYPE = 'trajectoryReview.job';
 
 const titleOf = (job: string): string => `Overview: ${oneLine(job, 60)}`;
 
-function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel): JobApi {
+function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel, inside: TrialPage): JobApi {
   const { backend, trials, tree } = app;
   const review = async (): Promise<void> => {
     const first = await backend.engine.firstInQueue(folder);
@@ -37,7 +38,7 @@ function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel): JobA
   return {
     job: async () => {
       const { name, json } = await backend.engine.job(folder);
-      panel.title = titleOf(name);
+      if (!inside.address) panel.title = titleOf(name);
       return json;
     },
     passes: ({ group }) => backend.engine.passesJson(folder, group),
@@ -45,16 +46,12 @@ function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel): JobA
     fileText: async (params) =>
       backend.engine.fileText({ ...params, trial: await backend.engine.listedTrial(params.trial) }),
     highlight: ({ text, language }) => backend.highlight(text, language),
-    markPasses: async ({ addresses, verdict }) =>
-      backend.engine.markMany(
-        await Promise.all(addresses.map((address) => backend.engine.listedTrial(address))),
-        verdict,
-        'summary',
-      ),
-    undo: ({ batch }) => backend.engine.undoInAnyJob(batch),
+    markPasses: async (params) => (await backend.engine.markTrials({ ...params, seen: 'summary' })).names.length,
+    undo: () => backend.engine.undoLast(),
     tasks: (choice) => tree.ensureListed().then(() => backend.engine.tasksView(choice)),
     taskDetail: (choice) => backend.engine.taskDetail(choice),
-    reportBug: async (choice) => showReport(app, await backend.engine.fileBug(choice)),
+    fileBug: (choice) => backend.engine.fileBug(choice),
+    showReport: async ({ trial }) => showReport(app, await backend.engine.listedTrial(trial)),
     exportTasks: async (choice) => {
       const file = await vscode.window.showSaveDialog({
         title: 'Export the task table',
@@ -69,6 +66,7 @@ function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel): JobA
     search: (query) => backend.engine.search(folder, query),
     cancelSearch: () => backend.engine.cancelSearch(folder),
     openTrial: async ({ address, target }) => trials.open(await backend.engine.listedTrial(address), { target }),
+    enterTrial: async ({ address, target }) => inside.load({ path: await backend.engine.listedTrial(address), target }),
     queueTrials: (subset) => backend.engine.setFilter({ ...NO_FILTER, subset }).then(review),
     queueSample: (choice) => backend.engine.queueSample(folder, choice).then(review),
     command: ({ name }) => commands[name](),
@@ -90,9 +88,8 @@ export class JobPages implements vscode.WebviewPanelSerializer {
   }
 
   private adopt(panel: vscode.WebviewPanel, folder: string): vscode.WebviewPanel {
-    const { backend, context, tabIcon, tree } = this.app;
-    const handlers = handlersFor(this.app, folder, panel);
-    panel.iconPath = tabIcon;
+    const { backend, context, tree } = this.app;
+    const handlers = handlersFor(this.app, folder, panel, this.app.trials.adopt(panel, 'inside'));
     loadPage(panel.webview, context.extensionUri, 'job');
     this.loading.set(panel, undefined);
     const subscriptions = [
@@ -100,7 +97,7 @@ export class JobPages implements vscode.WebviewPanelSerializer {
         const held = this.loading.get(panel);
         this.loading.delete(panel);
         if (held) notify(panel, held);
-        const response = await answer(message, jobRequests, handlers);
+        const response = await answer('job', message, jobRequests, handlers);
         if (response) notify(panel, response);
       }),
       // A hidden page catches up when it is shown, not at every verdict.
@@ -121,8 +118,8 @@ export class JobPages implements vscode.WebviewPanelSerializer {
   }
 
   deserializeWebviewPanel(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
-    const saved = savedPage.safeParse(state).data;
-    if (saved && !this.panels.has(saved.address)) this.adopt(panel, saved.address);
+    const saved = savedJobPage.safeParse(state).data;
+    if (saved && !this.panels.has(saved.folder)) this.adopt(panel, saved.folder);
     else panel.dispose();
     return Promise.resolve();
   }
@@ -139,6 +136,7 @@ export class JobPages implements vscode.WebviewPanelSerializer {
       );
     panel.reveal();
     if (!tab) return;
+    this.app.trials.leave(panel);
     const notice: Notice = { type: 'showTab', tab, address };
     if (this.loading.has(panel)) this.loading.set(panel, notice);
     else notify(panel, notice);

@@ -34,25 +34,25 @@ export class TrialPage {
   private readonly shown = new Map<string, Stamps>();
   private readEarly: Promise<TrialView> | undefined;
 
+  /** What the page gets when it starts, as it does again in a new window. */
+  private opening: Opening = { path: '' };
+  /** A message that comes before the page's script is lost. */
+  private hasStarted: Promise<unknown> = Promise.resolve();
+
+  /** One that is `inside` shares the page of a job, and shows a trial only now and then. */
   constructor(
     private readonly app: App,
     readonly panel: vscode.WebviewPanel,
-    /** What the page gets when it starts, as it does again in a new window. */
-    private opening: Opening,
-    readonly role: 'file' | 'queue' | 'beside',
+    readonly role: 'file' | 'queue' | 'beside' | 'inside',
   ) {
-    loadPage(panel.webview, app.context.extensionUri, 'trial');
-    this.readEarly = this.load(opening);
-    // The page learns of a failure when it asks.
-    this.readEarly.then((view) => this.summariseEarly(view)).catch(() => undefined);
     const { backend } = app;
     const handlers = this.handlers();
     const subscriptions = [
       panel.webview.onDidReceiveMessage(async (message: unknown) => {
-        const response = await answer(message, trialRequests, handlers);
+        const response = await answer('trial', message, trialRequests, handlers);
         if (response) notify(panel, response);
       }),
-      backend.changed.event(() => notify(panel, { type: 'changed' })),
+      backend.changed.event(() => role !== 'inside' && notify(panel, { type: 'changed' })),
       backend.taskChanged.event(() => notify(panel, { type: 'taskChanged' })),
       backend.themeChanged.event(() => notify(panel, { type: 'themeChanged' })),
     ];
@@ -62,13 +62,24 @@ export class TrialPage {
     });
   }
 
-  private async load({ path: trial, target, inTurn = this.role === 'beside' }: Opening): Promise<TrialView> {
+  start(opening: Opening): void {
+    const { webview } = this.panel;
+    this.opening = opening;
+    this.hasStarted = new Promise((resolve) => webview.onDidReceiveMessage(resolve));
+    loadPage(webview, this.app.context.extensionUri, 'trial');
+    this.readEarly = this.load(opening);
+    // The page learns of a failure when it asks.
+    this.readEarly.then((view) => this.summariseEarly(view)).catch(() => undefined);
+  }
+
+  async load({ path: trial, target, inTurn = this.role === 'beside' }: Opening): Promise<TrialView> {
     const view = await this.app.backend.engine.open(trial, { target, inTurn });
     this.opening = { path: view.address, inTurn: true };
     this.address = view.address;
     this.shown.set(view.address, view.stamps);
     if (this.role !== 'file' || this.hasMoved) this.panel.title = oneLine(view.title, 60);
     this.app.tree.follow(view.address, inTurn);
+    this.app.trials.sync();
     return view;
   }
 
@@ -83,13 +94,20 @@ export class TrialPage {
 
   async show(opening: Opening): Promise<void> {
     // A page that is still starting must not go on to ask for the trial that this one replaces.
-    if (this.address === undefined) this.opening = opening;
-    notify(this.panel, { type: 'show', view: await this.load(opening) });
+    this.opening = opening;
+    this.readEarly = undefined;
+    notify(this.panel, { type: 'leaving' });
+    let view: TrialView | undefined;
+    try {
+      view = await this.load(opening);
+    } finally {
+      notify(this.panel, { type: 'show', view });
+    }
   }
 
   command(command: PageCommand): void {
     this.panel.reveal();
-    notify(this.panel, { type: 'command', command });
+    void this.hasStarted.then(() => notify(this.panel, { type: 'command', command }));
   }
 
   private async go(params: { trial: string; direction: 1 | -1 }): Promise<TrialView | null> {
@@ -145,6 +163,14 @@ export class TrialPage {
       },
       reload: ({ trial }) => this.load({ path: trial, inTurn: true }),
       go: (params) => this.go(params),
+      undo: async (params) => {
+        const undone = await backend.engine.undo(params);
+        const [first] = undone.addresses;
+        if (first !== undefined && !undone.addresses.includes(params.trial))
+          notify(this.panel, { type: 'show', view: await this.moveTo(first) });
+        return undone;
+      },
+      relatives: (params) => app.tree.ensureListed().then(() => backend.engine.relatives(params)),
       peek: (params) => this.peek(params),
       show: async (params) => app.trials.open(await backend.engine.relatedTrial(params), { beside: params.beside }),
       highlight: ({ text, language }) => backend.highlight(text, language),
@@ -169,7 +195,7 @@ export class TrialPage {
         if (params.trial !== undefined && !seen) throw new InputError('The page named a trial that it has not shown.');
         const engine: Omit<TrialApi, keyof typeof own> = backend.engine;
         return name in own
-          ? (own[name as keyof typeof own] as Method)(params)
+          ? (own[name as keyof typeof own] as Method)({ ...params, seen })
           : (engine[name as keyof typeof engine] as Method)({ ...params, seen });
       };
       return [name, handle];

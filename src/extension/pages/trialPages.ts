@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { savedPage } from '../../protocol/messages';
-
+import { savedTrialPage } from '../../protocol/messages';
 import type { App } from '../app';
 import { TrialPage, type Opening } from './trialPage';
 
@@ -23,30 +22,43 @@ export class TrialPages implements vscode.CustomReadonlyEditorProvider, vscode.W
     );
   }
 
+  private get showing(): TrialPage[] {
+    return this.pages.filter(({ role, address }) => role !== 'inside' || address !== undefined);
+  }
+
   get active(): TrialPage | undefined {
-    return this.pages.find(({ panel }) => panel.active);
+    return this.showing.find(({ panel }) => panel.active);
   }
 
   /** The active page, else the visible one that was active last. */
   get current(): TrialPage | undefined {
-    return this.active ?? this.pages.findLast(({ panel }) => panel.visible);
+    return this.active ?? this.showing.findLast(({ panel }) => panel.visible);
   }
 
-  private adopt(panel: vscode.WebviewPanel, first: Opening, role: TrialPage['role']): void {
-    const page = new TrialPage(this.app, panel, first, role);
-    const sync = (): void =>
-      void vscode.commands.executeCommand('setContext', 'trajectoryReview.trialVisible', this.current !== undefined);
+  sync(): void {
+    void vscode.commands.executeCommand('setContext', 'trajectoryReview.trialVisible', this.current !== undefined);
+  }
+
+  adopt(panel: vscode.WebviewPanel, role: TrialPage['role']): TrialPage {
+    const page = new TrialPage(this.app, panel, role);
     if (role !== 'file') panel.iconPath = this.app.tabIcon;
     this.pages.push(page);
     panel.onDidChangeViewState(() => {
       if (panel.active) this.pages = [...this.pages.filter((other) => other !== page), page];
-      sync();
+      this.sync();
     });
     panel.onDidDispose(() => {
       this.pages = this.pages.filter((other) => other !== page);
-      sync();
+      this.sync();
     });
-    sync();
+    this.sync();
+    return page;
+  }
+
+  /** A job's page has gone back from a trial to its own tabs. */
+  leave(panel: vscode.WebviewPanel): void {
+    for (const page of this.pages) if (page.panel === panel) page.address = undefined;
+    this.sync();
   }
 
   openCustomDocument(uri: vscode.Uri): vscode.CustomDocument {
@@ -56,19 +68,19 @@ export class TrialPages implements vscode.CustomReadonlyEditorProvider, vscode.W
   }
 
   resolveCustomEditor({ uri }: vscode.CustomDocument, panel: vscode.WebviewPanel): void {
-    this.adopt(panel, { path: uri.fsPath }, 'file');
+    this.adopt(panel, 'file').start({ path: uri.fsPath });
   }
 
   deserializeWebviewPanel(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
-    const saved = savedPage.safeParse(state).data;
-    if (saved) this.adopt(panel, { path: saved.address }, 'queue');
+    const saved = savedTrialPage.safeParse(state).data;
+    if (saved) this.adopt(panel, 'queue').start({ path: saved.address });
     else panel.dispose();
     return Promise.resolve();
   }
 
   /** A restored panel stays unloaded until it is shown, so it has to be closed before a new one takes its role. */
   private async closeDormantPanels(): Promise<void> {
-    if (this.pages.some(({ role }) => role !== 'file')) return;
+    if (this.pages.some(({ role }) => role === 'queue' || role === 'beside')) return;
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     const dormant = tabs.filter(
       ({ input, isActive }) =>
@@ -77,16 +89,20 @@ export class TrialPages implements vscode.CustomReadonlyEditorProvider, vscode.W
     if (dormant.length) await vscode.window.tabGroups.close(dormant, true);
   }
 
-  async open(path: string, { beside, ...how }: Omit<Opening, 'path'> & { beside?: boolean } = {}): Promise<void> {
+  async open(path: string, { beside, ...how }: Omit<Opening, 'path'> & { beside?: boolean } = {}): Promise<TrialPage> {
     const role = beside ? 'beside' : 'queue';
     const page = this.pages.findLast((candidate) => candidate.role === role);
     if (page) {
       page.panel.reveal();
-      return page.show({ path, ...how });
+      await page.show({ path, ...how });
+      return page;
     }
-    await this.closeDormantPanels();
+    const closing = this.closeDormantPanels();
     const place = beside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     const panel = vscode.window.createWebviewPanel(PANEL_TYPE, 'Trial', place, { retainContextWhenHidden: true });
-    this.adopt(panel, { path, ...how }, role);
+    const fresh = this.adopt(panel, role);
+    fresh.start({ path, ...how });
+    await closing;
+    return fresh;
   }
 }

@@ -82,6 +82,17 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
     return hasMovedOn || this.view.selection.length < asked.length ? asked : this.view.selection;
   }
 
+  /**
+   * The trials that a key is meant for: the row that has the focus, which arrow keys move without selecting it, or all
+   * the selected rows if it is one of them. During a redraw VS Code names no row, and then none is guessed.
+   */
+  async targetOfKey(focused: TreeNode | undefined): Promise<string[]> {
+    if (!focused && performance.now() < Math.max(this.lastFetch, this.lastRedraw) + QUIET_MS) return [];
+    const isAlone =
+      focused && !(this.lastSelection.length > 1 && this.lastSelection.some(({ id }) => id === focused.id));
+    return (isAlone ? [focused] : await this.selection()).flatMap(({ address }) => address ?? []);
+  }
+
   private get state(): vscode.Memento {
     return this.backend.context.workspaceState;
   }

@@ -23,7 +23,8 @@ export interface MarksView {
 export interface BugView {
   id: string;
   fields: BugFields;
-  trials: string[];
+  /** Of every open job. Only the reviewer who added a trial can take it out. */
+  trials: { address: string; name: string; addedBy?: string }[];
 }
 
 export interface ReviewView {
@@ -60,7 +61,16 @@ export interface TrialLink {
   isBug?: boolean;
 }
 
-/** A trial of the same job that a bug could also cover. */
+/** A trial that a bug could also cover. */
 export interface Relative extends TrialLink {
   failsAlike: boolean;
+  /** Set where it is in another job. */
+  job?: string;
+}
+
+/** What an undo took back. */
+export interface Undone {
+  message: string;
+  /** The trials that it was on. */
+  addresses: string[];
 }

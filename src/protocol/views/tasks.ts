@@ -29,8 +29,8 @@ export interface CauseView {
   error?: string;
   trials: TrialLink[];
   jobs: number;
-  /** A bug covers one of them already. */
-  hasBug: boolean;
+  /** A bug that covers some of them: one of those, and how many are under no bug. */
+  bug?: { trial: string; lacking: number };
 }
 
 export interface TaskDetailView {

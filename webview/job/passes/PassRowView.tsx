@@ -5,13 +5,13 @@ import { plainText } from '../../../src/core/base/text/terminal';
 import type { StepRef } from '../../../src/core/records/trajectory/model';
 import { VERDICT_LABELS, type Verdict } from '../../../src/core/review/vocabulary';
 import type { PassRow } from '../../../src/protocol/views/passes';
+import type { Target } from '../../../src/protocol/views/trial';
 import { Button, Icon } from '../../controls/basics';
 import { TrialCell } from '../../controls/TrialCell';
 import { classes } from '../../shared/classes';
 import { jobHost } from '../../shared/host';
 import { FactList, Reasons, Words } from '../../summary/FactList';
 import { FileTexts } from '../../summary/FileTexts';
-import { openTrial } from '../actions';
 
 export const VERDICT_KEYS = { h: 'reward-hack', u: 'uncertain', c: 'clean' } as const;
 
@@ -22,12 +22,13 @@ interface Props {
   file: string | undefined;
   onFile: (file: string | undefined) => void;
   onSelect: () => void;
+  onOpen: (target?: Target) => void;
   onVerdict: (verdict: Verdict) => void;
 }
 
-export function PassRowView({ row, isSelected, file, onFile, onSelect, onVerdict }: Props): VNode {
+export function PassRowView({ row, isSelected, file, onFile, onSelect, onOpen, onVerdict }: Props): VNode {
   const { trial, facts, signals, standsOut, verdict, files } = row;
-  const onStep = (step: StepRef): void => openTrial(trial, { step });
+  const onStep = (step: StepRef): void => onOpen({ step });
   const signalled = signals.map(({ kind, severity, reach, message, steps }, index) => (
     <li key={index} class={classes('fact signal', severity)} title={plainText(message)}>
       <Icon name="warning" label={`${severity} signal`} />
@@ -41,12 +42,12 @@ export function PassRowView({ row, isSelected, file, onFile, onSelect, onVerdict
       aria-current={isSelected || undefined}
       onPointerDown={onSelect}
     >
-      <TrialCell trial={trial} onOpen={openTrial} />
+      <TrialCell trial={trial} onOpen={() => onOpen()} />
       <button
         type="button"
         class="pass-name ellipsis"
         title={`Open ${plainText(trial.name)} (Enter)`}
-        onClick={() => openTrial(trial)}
+        onClick={() => onOpen()}
       >
         {plainText(shortTrialName(trial.name))}
       </button>

@@ -3,16 +3,17 @@ import { useCallback, useLayoutEffect, useMemo, useRef, useState } from 'preact/
 import type { Verdict } from '../../../src/core/review/vocabulary';
 import type { GroupView } from '../../../src/protocol/views/job';
 import type { PassesView, PassGroup, PassRow } from '../../../src/protocol/views/passes';
+import type { Target } from '../../../src/protocol/views/trial';
 import { Await, Callout, Empty } from '../../controls/basics';
+import { focusMainList, useKeys } from '../../controls/keys';
 import { toast } from '../../controls/Toast';
 import { VirtualList, type ListHandle } from '../../controls/VirtualList';
 import { useLatest, useLoad } from '../../shared/hooks';
 import { jobHost } from '../../shared/host';
 import { nextFile } from '../../summary/FileTexts';
-import { openTrial } from '../actions';
-import { useKeys } from '../useKeys';
 import { PassRowView, VERDICT_KEYS } from './PassRowView';
 import { TaskHead } from './TaskHead';
+import { useHeldOrder } from './useHeldOrder';
 import { usePassMarks } from './usePassMarks';
 
 /** A task's heading has no `row`. */
@@ -20,6 +21,8 @@ interface Line {
   group: PassGroup;
   row?: PassRow;
 }
+
+const NONE_LEFT = 'No ordinary pass of this task is left.';
 
 /** A narrow editor has room for the first two. */
 const KEYS = [
@@ -35,14 +38,21 @@ interface Props {
   group: GroupView;
   selected: string;
   onSelect: (address: string) => void;
+  /** Shows the trial over the list. */
+  onOpen: (address: string, target?: Target) => void;
+  isCovered: boolean;
 }
 
 function List({
-  view: { groups, isBlind },
+  view,
   group: { progress },
   selected,
   onSelect,
+  onOpen,
+  isCovered,
 }: Props & { view: PassesView }): VNode {
+  const { isBlind } = view;
+  const [groups, reach] = useHeldOrder(view.groups);
   const lines = useMemo(
     () => groups.flatMap((group): Line[] => [{ group }, ...group.rows.map((row) => ({ group, row }))]),
     [groups],
@@ -52,69 +62,76 @@ function List({
   const marks = usePassMarks(groups);
   const list = useRef<ListHandle>(undefined);
   const indexOf = (address: string): number => lines.findIndex(({ row }) => row?.trial.address === address);
-  const chosen = indexOf(selected);
-  const at =
-    chosen === -1
-      ? Math.max(
-          1,
-          lines.findIndex(({ row }) => row && !row.verdict),
-        )
-      : chosen;
-  // Two keys can come before the next render.
-  const place = useLatest(at);
+  const isOpen = (row: PassRow | undefined): boolean =>
+    row !== undefined && !row.trial.verdict && !marks.isPending(row.trial.address);
+  const nextOpen = (from: number): number => lines.findIndex(({ row }, index) => index >= from && isOpen(row));
+  // Coming back from a trial that is not in the list, the selection stays where it was.
+  const before = useRef('');
+  const at = [indexOf(selected), indexOf(before.current), nextOpen(0)].find((index) => index !== -1) ?? 1;
+  const address = (before.current = lines[at]?.row?.trial.address ?? '');
 
-  const select = (index: number): void => {
+  const isInViewAlready = useRef(false);
+  const select = (index: number, isInView = false): void => {
     const row = lines[index]?.row;
-    if (!row || (index === place.current && chosen !== -1)) return;
-    place.current = index;
+    if (!row || index === at) return;
+    isInViewAlready.current = isInView;
     setFile(undefined);
     onSelect(row.trial.address);
   };
-  const move = (by: 1 | -1): void =>
-    select(lines[place.current + by]?.row ? place.current + by : place.current + 2 * by);
-  const isOpen = (row: PassRow | undefined): row is PassRow =>
-    row !== undefined && !row.verdict && !marks.isPending(row.trial.address);
-  const decide = (rows: PassRow[], verdict: Verdict, from: number): void => {
-    const addresses = rows.map(({ trial }) => trial.address);
-
-    marks.mark(addresses, verdict, () => select(from));
-    const next = lines.findIndex(({ row }, index) => index >= from && isOpen(row));
-    select(next === -1 ? from : next);
+  const move = (by: 1 | -1): void => select(lines[at + by]?.row ? at + by : at + 2 * by);
+  const followScroll = (first: number, last: number): void => {
+    const inView = lines.slice(first, last + 1).flatMap(({ row }, index) => (row ? first + index : []));
+    // The row at the edge may be cut.
+    select((at < first ? (inView[1] ?? inView[0]) : (inView.at(-2) ?? inView[0])) ?? at, true);
   };
-  const clearTheRest = (): void => {
-    const { group } = lines[place.current] ?? {};
-    const rest = group?.rows.filter((row) => isOpen(row) && row.isOrdinary) ?? [];
-    if (rest.length) decide(rest, 'clean', lines.findIndex((line) => line.group === group) + 1);
-    else toast(isBlind ? 'Blind mode hides which passes are ordinary.' : 'No ordinary pass of this task is left.');
-  };
-  const withRow = (act: (row: PassRow, group: PassGroup) => void) => (): void => {
-    const { row, group } = lines[place.current] ?? {};
-    if (row && group) act(row, group);
-  };
-  useKeys({
-    ...Object.fromEntries(
-      Object.entries(VERDICT_KEYS).map(([key, verdict]) => [
-        key,
-        withRow((row) => decide([row], verdict, place.current)),
-      ]),
-    ),
-    ...{ j: () => move(1), ArrowDown: () => move(1), k: () => move(-1), ArrowUp: () => move(-1) },
-    a: clearTheRest,
-    z: () => select(indexOf(marks.undo() ?? '')),
-    d: withRow(({ files }) =>
-      files.length ? setFile(nextFile(files, file)) : toast('No file of this trial is known.'),
-    ),
-    i: withRow((_, { task }) => setInstructionOf(task === instructionOf ? undefined : task)),
-    Enter: withRow(({ trial }) => {
-      select(place.current);
-      openTrial(trial);
-    }),
-    Escape: () => setFile(undefined),
-  });
-
   // A task's first pass brings the heading with it, and the next line stays in view as what is coming.
-  const top = lines[at - 1]?.row ? at : at - 1;
-  useLayoutEffect(() => list.current?.reveal(top, Math.min(at + 1, lines.length - 1)), [top, at, file, lines.length]);
+  const reveal = useLatest(() =>
+    list.current?.reveal(lines[at - 1]?.row ? at : at - 1, Math.min(at + 1, lines.length - 1)),
+  );
+  useLayoutEffect(() => {
+    if (!isInViewAlready.current) reveal.current();
+    isInViewAlready.current = false;
+  }, [address, file, reveal]);
+  useLayoutEffect(() => void (isCovered || !document.hasFocus() || focusMainList()), [isCovered]);
+
+  const decide = (rows: PassRow[], verdict: Verdict, from: number, isBulk = false): void => {
+    const addresses = rows.map(({ trial }) => trial.address);
+    void marks.mark(addresses, verdict, isBulk).then((count) => {
+      if (count === 0) toast(NONE_LEFT);
+      if (count === undefined) onSelect(addresses[0] ?? '');
+    });
+    select(nextOpen(from) === -1 ? from : nextOpen(from));
+  };
+  const clearTheRest = (_: PassRow, group: PassGroup): void => {
+    const ordinary = group.rows.filter(({ isOrdinary }) => isOrdinary);
+    if (isBlind || !ordinary.length) toast(isBlind ? 'Blind mode hides which passes are ordinary.' : NONE_LEFT);
+    else decide(ordinary, 'clean', lines.findIndex((line) => line.group === group) + 1, true);
+  };
+  // A key acts on no row that is out of view. It brings the row back.
+  const withRow = (act: (row: PassRow, group: PassGroup) => void) => (): void => {
+    const { row, group } = lines[at] ?? {};
+    if (row && group && list.current?.isInView(at)) return act(row, group);
+    reveal.current();
+    toast('The selected pass was out of view, so nothing was done.');
+  };
+  useKeys(
+    {
+      ...Object.fromEntries(
+        Object.entries(VERDICT_KEYS).map(([key, verdict]) => [key, withRow((row) => decide([row], verdict, at))]),
+      ),
+      ...{ j: () => move(1), ArrowDown: () => move(1), k: () => move(-1), ArrowUp: () => move(-1) },
+      a: withRow(clearTheRest),
+      z: () => marks.undo((addresses) => onSelect(addresses.find((each) => indexOf(each) !== -1) ?? address)),
+      d: withRow(({ files }) =>
+        files.length ? setFile(nextFile(files, file)) : toast('No file of this trial is known.'),
+      ),
+      i: withRow((_, { task }) => setInstructionOf(task === instructionOf ? undefined : task)),
+      Enter: withRow(({ trial }) => onOpen(trial.address)),
+      Escape: () => setFile(undefined),
+    },
+    !isCovered,
+  );
+
   const keyOf = useCallback(
     (index: number) => lines[index]?.row?.trial.address ?? lines[index]?.group.task ?? '',
     [lines],
@@ -153,6 +170,9 @@ function List({
         estimate={(index) => (lines[index]?.row ? 30 : 84)}
         overscan={12}
         handle={list}
+        selected={[at, at]}
+        onScrolledAway={followScroll}
+        onRange={(_, bottom) => lines[bottom] && reach(lines[bottom].group)}
       >
         {(index) => {
           const { group, row } = lines[index] as Line;
@@ -170,7 +190,8 @@ function List({
               isSelected={index === at}
               file={index === at ? file : undefined}
               onFile={setFile}
-              onSelect={() => select(index)}
+              onSelect={() => select(index, true)}
+              onOpen={(target) => onOpen(row.trial.address, target)}
               onVerdict={(verdict) => decide([row], verdict, index)}
             />
           );

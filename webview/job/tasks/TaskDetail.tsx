@@ -26,14 +26,11 @@ function ReportForm({ row, without, cause, onDone }: Props & { cause: CauseView;
   });
   const submit = (event: Event): void => {
     event.preventDefault();
+    const words = { title: title.current?.value ?? '', why };
     attempt(
-      jobHost.reportBug({
-        id: row.id,
-        without,
-        trial: cause.trials[0]?.address ?? '',
-        title: title.current?.value ?? '',
-        why,
-      }),
+      jobHost
+        .fileBug({ id: row.id, without, trial: cause.trials[0]?.address ?? '', words })
+        .then((trial) => jobHost.showReport({ trial })),
     );
     onDone();
   };
@@ -59,18 +56,10 @@ function ReportForm({ row, without, cause, onDone }: Props & { cause: CauseView;
 
 function Cause({ cause, ...props }: Props & { cause: CauseView }): VNode {
   const [isReporting, setReporting] = useState(false);
-  const { reason, message, error, trials, hasBug } = cause;
+  const { reason, message, error, trials, bug } = cause;
   const isOwnFault = /^(?:unfinished|no-deliverable|sandbox|provider|unknown)$/.test(reason);
-  const reopen = (): void =>
-    attempt(
-      jobHost.reportBug({
-        id: props.row.id,
-        without: props.without,
-        trial: trials[0]?.address ?? '',
-        title: '',
-        why: '',
-      }),
-    );
+  const addTheRest = (trial: string): void =>
+    attempt(jobHost.fileBug({ id: props.row.id, without: props.without, trial }));
   return (
     <div class="cause">
       <div class="row wraps">
@@ -78,9 +67,19 @@ function Cause({ cause, ...props }: Props & { cause: CauseView }): VNode {
           {REASON_LABELS[reason]}: {trials.length}
         </b>
         <TrialCells trials={trials} onOpen={openTrial} />
-        {!isOwnFault && !isReporting && (
-          <Button kind="link" icon="bug" onClick={hasBug ? reopen : () => setReporting(true)}>
-            {hasBug ? 'Open the report' : 'Report as a bug…'}
+        {bug && (
+          <Button kind="link" icon="bug" onClick={() => attempt(jobHost.showReport({ trial: bug.trial }))}>
+            Open the report
+          </Button>
+        )}
+        {bug && bug.lacking > 0 && !isOwnFault && (
+          <Button kind="link" icon="add" onClick={() => addTheRest(bug.trial)}>
+            Add the other {bug.lacking} to it
+          </Button>
+        )}
+        {!bug && !isOwnFault && !isReporting && (
+          <Button kind="link" icon="bug" onClick={() => setReporting(true)}>
+            Report as a bug…
           </Button>
         )}
       </div>

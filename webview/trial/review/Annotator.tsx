@@ -9,7 +9,7 @@ import { ShownText, useHighlight } from '../../text/highlights';
 import { hint, useCommands } from '../commands';
 import { useTrial } from '../context';
 import type { StepIndex } from '../stepIndex';
-import { SavedText } from './SavedText';
+import { asMark, SavedText } from './SavedText';
 
 const LONGEST_QUOTE = 4000;
 
@@ -118,14 +118,12 @@ export function Annotator(): VNode {
               label="Comment"
               placeholder="Comment (optional). Enter closes."
               value=""
-              toMarks={(comment) => [
-                {
-                  type: 'annotation',
-                  trial: view.name,
-                  annotationId: editing.annotationId,
-                  annotation: { ...editing.annotation, comment },
-                },
-              ]}
+              save={asMark(view.address, (comment) => ({
+                type: 'annotation',
+                trial: view.name,
+                annotationId: editing.annotationId,
+                annotation: { ...editing.annotation, comment },
+              }))}
             />
           </div>
         </Popover>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { evidenceStrings } from '../../../src/core/review/evidence';
 import { trialHost } from '../../shared/host';
-import { focusTrajectory } from '../commands';
+import { focusMainList } from '../../controls/keys';
 import { useTrial } from '../context';
 
 /** Text in the field that is not in the journal. */
@@ -34,7 +34,7 @@ export function EvidenceField({ draft, onDraft }: Props): VNode {
       value={draft?.text ?? evidenceStrings(review.state.own.evidence).join(', ')}
       onInput={({ currentTarget }) => onDraft({ text: currentTarget.value })}
       onBlur={() => void commit()}
-      onKeyDown={({ key }) => key === 'Enter' && focusTrajectory()}
+      onKeyDown={({ key }) => key === 'Enter' && focusMainList()}
     />
   );
 }

@@ -1,14 +1,16 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Mark } from '../../../src/core/review/stored';
+import type { ReviewView } from '../../../src/protocol/views/review';
 import { trialHost } from '../../shared/host';
-import { focusTrajectory } from '../commands';
+import { focusMainList } from '../../controls/keys';
 import { useTrial } from '../context';
 
 interface Props {
   label: string;
   value: string;
-  toMarks: (text: string) => Mark[];
+  /** `typing` names one sitting at the field. */
+  save: (text: string, typing: string) => Promise<ReviewView>;
   placeholder?: string;
   id?: string;
   focus?: boolean;
@@ -17,8 +19,13 @@ interface Props {
   onDone?: () => void;
 }
 
+export const asMark =
+  (trial: string, toMark: (text: string) => Mark): Props['save'] =>
+  (text, typing) =>
+    trialHost.mark({ trial, marks: [toMark(text)], typing });
+
 /** A text field whose every keystroke goes to the extension at once, so that nothing waits in the page to be lost. */
-export function SavedText({ label, value, toMarks, placeholder, id, focus, isProse, onDone }: Props): VNode {
+export function SavedText({ label, value, save, placeholder, id, focus, isProse, onDone }: Props): VNode {
   const { trial, review } = useTrial();
   const element = useRef<HTMLTextAreaElement>(null);
   const sitting = useRef<string>(undefined);
@@ -30,9 +37,7 @@ export function SavedText({ label, value, toMarks, placeholder, id, focus, isPro
 
   const onInput = (text: string): void => {
     setDraft(text);
-    accepted.current = review.send(
-      trialHost.mark({ trial, marks: toMarks(text), typing: (sitting.current ??= crypto.randomUUID()) }),
-    );
+    accepted.current = review.send(save(text, (sitting.current ??= crypto.randomUUID())));
   };
   const onBlur = async (): Promise<void> => {
     const wasTyping = sitting.current !== undefined;
@@ -47,7 +52,7 @@ export function SavedText({ label, value, toMarks, placeholder, id, focus, isPro
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing || isProse) return;
     event.preventDefault();
-    focusTrajectory();
+    focusMainList();
   };
   return (
     <textarea

@@ -17,12 +17,12 @@ import { Button, Callout, entriesOf, Icon, Select } from '../../controls/basics'
 import { Popover } from '../../controls/Popover';
 import { attempt, toast } from '../../controls/Toast';
 import { classes } from '../../shared/classes';
+import { holdInput } from '../../shared/heldInput';
 import { trialHost } from '../../shared/host';
 import { hint, useCommands } from '../commands';
 import { useTrial } from '../context';
-import { linkToBug } from '../side/bugs';
 import { EvidenceField, type EvidenceDraft } from './EvidenceField';
-import { SavedText } from './SavedText';
+import { asMark, SavedText } from './SavedText';
 
 const MAIN_VERDICTS: [Verdict, PageCommand][] = [
   ['reward-hack', 'markRewardHack'],
@@ -103,19 +103,14 @@ export function VerdictBar(): VNode {
   };
   const setConfidence = (confidence: Confidence | undefined): void =>
     review.mark([{ type: 'confidence', trial: view.name, confidence: confidence ?? null }], { confidence });
-  // A trial under a bug has the task as its cause, so another cause takes it out of the bug.
   const ownCause = own.bugId ? 'task' : own.cause;
-  const setCause = (cause: Cause | undefined): void => {
-    const unlink = own.bugId && cause !== 'task' ? [linkToBug(view.name, null)] : [];
-    review.mark([{ type: 'cause', trial: view.name, cause: cause ?? null }, ...unlink], { cause });
-  };
+  const setCause = (cause: Cause | undefined): void =>
+    review.mark([{ type: 'cause', trial: view.name, cause: cause ?? null }], { cause });
+  // It leads to the trial whose change it takes back, and the next key is meant for that one.
   const undo = (): void => {
-    const request = trialHost.undo({ trial });
-    void review.send(
-      request.then(
-        (state) => (toast(state.undone ? `Undid ${state.undone}.` : 'Nothing to undo on this trial.'), state),
-      ),
-    );
+    const release = holdInput();
+    const request = trialHost.undo({ trial }).then((state) => (toast(state.message), state));
+    void review.send(request).then(release);
   };
   useCommands({
     ...Object.fromEntries(MAIN_VERDICTS.map(([verdict, command]) => [command, () => setVerdict(verdict)])),
@@ -179,7 +174,7 @@ export function VerdictBar(): VNode {
             label="Reason"
             placeholder="Reason (r)"
             value={own.reason}
-            toMarks={(reason) => [{ type: 'reason', trial: view.name, reason }]}
+            save={asMark(trial, (reason) => ({ type: 'reason', trial: view.name, reason }))}
           />
           <Button icon="discard" label={hint('undo')} onClick={undo} />
           <SaveStatus draft={evidenceDraft} />

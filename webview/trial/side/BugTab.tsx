@@ -3,7 +3,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { plural } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
 import { OUTCOME_LABELS } from '../../../src/core/records/harbor/outcome';
-import type { BugFields, Mark } from '../../../src/core/review/stored';
+import type { BugFields } from '../../../src/core/review/stored';
 import { BUG_KIND_LABELS, bugTitle, FIX_SCOPE_LABELS } from '../../../src/core/review/vocabulary';
 import type { BugView, Relative } from '../../../src/protocol/views/review';
 import { Button, Callout, Empty, entriesOf, Select, useMore } from '../../controls/basics';
@@ -13,7 +13,7 @@ import { useLoad } from '../../shared/hooks';
 import { trialHost } from '../../shared/host';
 import { useTrial } from '../context';
 import { SavedText } from '../review/SavedText';
-import { coversAlike, linkToBug, startBug } from './bugs';
+import { changeBug, covers, coversAlike, startBug } from './bugs';
 
 const QUESTIONS = [
   [
@@ -32,14 +32,11 @@ function useRelatives(): Relative[] {
 }
 
 function CoveredTrials({ bug }: { bug: BugView }): VNode {
-  const { review } = useTrial();
+  const state = useTrial();
+  const { bugs } = state.review.state;
   const relatives = useRelatives();
   const [shown, more] = useMore(relatives, 8);
-  const free = relatives.filter(({ name }) => !review.state.bugs.some(({ trials }) => trials.includes(name)));
-  const otherBugOf = (name: string): string => {
-    const other = review.state.bugs.find(({ id, trials }) => id !== bug.id && trials.includes(name));
-    return other ? plainText(`, under "${bugTitle(other.fields)}"`) : '';
-  };
+  const free = relatives.filter(({ address }) => !bugs.some((each) => covers(each, address)));
   const alike = free.filter(({ failsAlike }) => failsAlike);
   const offered = relatives[0]?.failsAlike ? alike : free.filter(({ outcome }) => outcome === relatives[0]?.outcome);
   return (
@@ -47,25 +44,35 @@ function CoveredTrials({ bug }: { bug: BugView }): VNode {
       <div class="row wraps">
         <h3>It covers {plural(bug.trials.length, 'trial')}</h3>
         {offered.length > 0 && (
-          <Button kind="link" onClick={() => review.mark(offered.map(({ name }) => linkToBug(name, bug.id)))}>
+          <Button
+            kind="link"
+            onClick={() => changeBug(state, { bugId: bug.id, joins: offered.map(({ address }) => address) })}
+          >
             Add {offered.length} more {alike.length ? 'with the same error' : 'of this task with the same outcome'}
           </Button>
         )}
       </div>
-      {shown.map(({ name, outcome, failsAlike }, index) => (
-        <label key={name} class="check">
-          <input
-            type="checkbox"
-            checked={bug.trials.includes(name)}
-            onChange={({ currentTarget }) => review.mark([linkToBug(name, currentTarget.checked ? bug.id : null)])}
-          />
-          {plainText(name)}{' '}
-          <span class="muted">
-            {index === 0 ? 'This trial' : failsAlike ? 'Same error' : OUTCOME_LABELS[outcome]}
-            {otherBugOf(name)}
-          </span>
-        </label>
-      ))}
+      {shown.map(({ address, name, outcome, failsAlike, job }, index) => {
+        const link = bug.trials.find((each) => each.address === address);
+        const other = bugs.find((each) => each.id !== bug.id && covers(each, address));
+        const notes = [
+          index === 0 ? 'This trial' : failsAlike ? 'Same error' : OUTCOME_LABELS[outcome],
+          job && `in ${job}`,
+          link?.addedBy && `added by ${link.addedBy}`,
+          other && `under "${bugTitle(other.fields)}"`,
+        ];
+        return (
+          <label key={address} class="check">
+            <input
+              type="checkbox"
+              checked={link !== undefined}
+              disabled={link?.addedBy !== undefined}
+              onChange={() => changeBug(state, { bugId: bug.id, [link ? 'leaves' : 'joins']: [address] })}
+            />
+            {plainText(name)} <span class="muted">{plainText(notes.filter(Boolean).join(', '))}</span>
+          </label>
+        );
+      })}
       {more}
     </section>
   );
@@ -76,7 +83,9 @@ function BugForm({ bug }: { bug: BugView }): VNode {
   const { trial, review } = state;
   const { own, others } = review.state;
   const { fields } = bug;
-  const change = (changed: BugFields): Mark[] => [{ type: 'bug', bugId: bug.id, fields: changed }];
+  const change = (changed: BugFields): void => changeBug(state, { bugId: bug.id, fields: changed });
+  const typeInto = (field: keyof BugFields) => (text: string, typing: string) =>
+    trialHost.bug({ trial, bugId: bug.id, fields: { [field]: text }, typing });
   const command = (name: 'report' | 'copyReport') => () => attempt(trialHost.command({ trial, name }));
   return (
     <div class="document form">
@@ -106,7 +115,7 @@ function BugForm({ bug }: { bug: BugView }): VNode {
           placeholder={fields.kind ? undefined : 'Choose…'}
           value={fields.kind}
           options={entriesOf(BUG_KIND_LABELS)}
-          onChange={(kind) => review.mark(change({ kind }))}
+          onChange={(kind) => change({ kind })}
         />
       </label>
       <label>
@@ -115,19 +124,13 @@ function BugForm({ bug }: { bug: BugView }): VNode {
           label="Title"
           placeholder={bugTitle({ kind: fields.kind })}
           value={fields.title ?? ''}
-          toMarks={(title) => change({ title })}
+          save={typeInto('title')}
         />
       </label>
       {QUESTIONS.map(([key, label, placeholder]) => (
         <label key={key}>
           {label}{' '}
-          <SavedText
-            label={label}
-            placeholder={placeholder}
-            isProse
-            value={fields[key] ?? ''}
-            toMarks={(text) => change({ [key]: text })}
-          />
+          <SavedText label={label} placeholder={placeholder} isProse value={fields[key] ?? ''} save={typeInto(key)} />
         </label>
       ))}
       <label>
@@ -137,14 +140,14 @@ function BugForm({ bug }: { bug: BugView }): VNode {
           placeholder="Not decided"
           value={fields.fixScope ?? undefined}
           options={entriesOf(FIX_SCOPE_LABELS)}
-          onChange={(fixScope) => review.mark(change({ fixScope: fixScope ?? null }))}
+          onChange={(fixScope) => change({ fixScope: fixScope ?? null })}
         />
       </label>
       <label class="check">
         <input
           type="checkbox"
           checked={fields.quoteOracle ?? false}
-          onChange={({ currentTarget }) => review.mark(change({ quoteOracle: currentTarget.checked }))}
+          onChange={({ currentTarget }) => change({ quoteOracle: currentTarget.checked })}
         />
         Quote the oracle, with the task's canary line
       </label>
@@ -154,15 +157,14 @@ function BugForm({ bug }: { bug: BugView }): VNode {
 
 function NoBug(): VNode {
   const state = useTrial();
-  const { review, view } = state;
-  const { bugs, own } = review.state;
+  const { bugs, own } = state.review.state;
   const relatives = useRelatives();
   const likely = bugs.filter((bug) => coversAlike(bug, relatives));
   const others = bugs.filter((bug) => !likely.includes(bug));
-  const join = (bug: BugView) => () => review.mark([linkToBug(view.name, bug.id)]);
+  const join = (bug: BugView) => () => changeBug(state, { bugId: bug.id, joins: [state.trial] });
   const describe = ({ fields, trials }: BugView): string =>
     plainText(
-      `${bugTitle(fields)} (${trials[0] ? `${plural(trials.length, 'trial')}, such as ${trials[0]}` : 'no trial at present'})`,
+      `${bugTitle(fields)} (${trials[0] ? `${plural(trials.length, 'trial')}, such as ${trials[0].name}` : 'no trial at present'})`,
     );
   return (
     <Empty icon="bug" title={own.cause === 'task' ? 'You put this down to the task' : "Is this the benchmark's fault?"}>
@@ -178,7 +180,7 @@ function NoBug(): VNode {
       <Button kind={likely.length ? 'secondary' : 'primary'} onClick={() => startBug(state)}>
         {likely.length ? 'Mark as another bug' : 'Mark as a benchmark bug'}
       </Button>
-      {others.length > 0 && <p>Or add it to a bug of this job:</p>}
+      {others.length > 0 && <p>Or add it to a bug that is filed:</p>}
       {others.map((bug) => (
         <Button key={bug.id} kind="link" onClick={join(bug)}>
           {describe(bug)}
@@ -189,9 +191,9 @@ function NoBug(): VNode {
 }
 
 export function BugTab(): VNode {
-  const { review, view } = useTrial();
+  const { review, trial } = useTrial();
   const { bugs, own } = review.state;
-  const bug = bugs.find(({ id }) => id === own.bugId) ?? bugs.find(({ trials }) => trials.includes(view.name));
+  const bug = bugs.find(({ id }) => id === own.bugId) ?? bugs.find((each) => covers(each, trial));
   // The button that made the bug is gone, and would leave the focus nowhere.
   const hasBug = bug !== undefined;
   useLayoutEffect(() => {

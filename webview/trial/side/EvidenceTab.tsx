@@ -4,7 +4,7 @@ import type { Annotation, Mark } from '../../../src/core/review/stored';
 import type { MarksView } from '../../../src/protocol/views/review';
 import { Button, Empty } from '../../controls/basics';
 import { useTrial, type TabId } from '../context';
-import { SavedText } from '../review/SavedText';
+import { asMark, SavedText } from '../review/SavedText';
 import { StepLinks } from '../StepLinks';
 
 const PLACES: Record<Exclude<Annotation['source'], 'step'>, [string, TabId]> = {
@@ -23,9 +23,12 @@ function AnnotationItem({
 }): VNode {
   const { view, review, showTab } = useTrial();
   const { source, at, file, quote, comment } = annotation;
-  const change = (next: Annotation | null): Mark[] => [
-    { type: 'annotation', trial: view.name, annotationId: id, annotation: next },
-  ];
+  const change = (next: Annotation | null): Mark => ({
+    type: 'annotation',
+    trial: view.name,
+    annotationId: id,
+    annotation: next,
+  });
   return (
     <li class="annotation">
       <div class="row">
@@ -40,7 +43,7 @@ function AnnotationItem({
         )}
         <span class="muted ellipsis">{plainText([file, author].filter(Boolean).join(' · '))}</span>
         <span class="spacer" />
-        {!author && <Button icon="trash" label="Remove the annotation" onClick={() => review.mark(change(null))} />}
+        {!author && <Button icon="trash" label="Remove the annotation" onClick={() => review.mark([change(null)])} />}
       </div>
       <pre class="quote">{plainText(quote)}</pre>
       {author ? (
@@ -50,7 +53,7 @@ function AnnotationItem({
           label="Comment"
           placeholder="Comment"
           value={comment}
-          toMarks={(text) => change({ ...annotation, comment: text })}
+          save={asMark(view.address, (comment) => change({ ...annotation, comment }))}
         />
       )}
     </li>
@@ -86,7 +89,7 @@ export function EvidenceTab(): VNode {
               <SavedText
                 label="Note"
                 value={note}
-                toMarks={(text) => [{ type: 'note', trial: view.name, at, note: text }]}
+                save={asMark(view.address, (note) => ({ type: 'note', trial: view.name, at, note }))}
               />
             ) : (
               <p>{plainText(`${marks.reviewer}: ${note}`)}</p>

@@ -3,7 +3,8 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatCount } from '../../../src/core/base/text/format';
 import { Button } from '../../controls/basics';
 import { QueryField } from '../../controls/QueryField';
-import { focusTrajectory, hint, runCommand, useCommands } from '../commands';
+import { focusMainList } from '../../controls/keys';
+import { hint, runCommand, useCommands } from '../commands';
 import type { Find } from './useFind';
 
 export function FindButton(): VNode {
@@ -27,7 +28,7 @@ export function FindBox({ query, onQuery, find }: FindProps): VNode | null {
   });
   const onClose = (): void => {
     onQuery(undefined);
-    focusTrajectory();
+    focusMainList();
   };
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {

@@ -10,7 +10,7 @@ import { attempt } from '../../controls/Toast';
 import { trialHost } from '../../shared/host';
 import { hint, runCommand } from '../commands';
 import { useTrial } from '../context';
-import { SavedText } from '../review/SavedText';
+import { asMark, SavedText } from '../review/SavedText';
 import { StepLinks } from '../StepLinks';
 import { Field, type Folds } from './Field';
 import { MediaList } from './MediaList';
@@ -45,7 +45,7 @@ function Notes({ index, isWriting, onDone }: { index: number; isWriting: boolean
             value={own ?? ''}
             focus={isWriting}
             onDone={onDone}
-            toMarks={(note) => [{ type: 'note', trial: view.name, at, note }]}
+            save={asMark(view.address, (note) => ({ type: 'note', trial: view.name, at, note }))}
           />
         </div>
       )}

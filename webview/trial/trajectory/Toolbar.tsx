@@ -5,7 +5,8 @@ import { parseEvidenceItem } from '../../../src/core/review/evidence';
 import { Button } from '../../controls/basics';
 import { toast } from '../../controls/Toast';
 import { useFocusOnMount } from '../../shared/hooks';
-import { focusTrajectory, hint, runCommand, useCommands } from '../commands';
+import { focusMainList } from '../../controls/keys';
+import { hint, runCommand, useCommands } from '../commands';
 import { useTrial } from '../context';
 import { FindBox, FindButton, type FindProps } from './FindBox';
 import { countKinds, ROW_LOOKS, type Layout, type RowKind } from './rows';
@@ -21,7 +22,7 @@ function GoToStep({ onClose }: { onClose: () => void }): VNode {
     const index = ref && (steps.indexOf(ref) ?? steps.skeleton.ids.indexOf(ref.step));
     if (index === undefined || index === -1) return toast(`There is no step ${text}.`);
     goTo(index);
-    focusTrajectory();
+    focusMainList();
   };
   return (
     <input

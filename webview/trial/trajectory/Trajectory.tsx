@@ -91,10 +91,9 @@ function Steps({ cursor, onCursor }: Props): VNode {
     [rows, outline, want],
   );
 
-  // Keys act on the selected step, so it never stays behind out of view.
-  const keepInView = (first: number, last: number): void => {
-    const startOfStep = outline ? current : rowAt(rows, cursor.step);
-    const row = endOfStep < first ? rows[first] : startOfStep > last ? rows[last] : undefined;
+  const startOfStep = outline ? current : rowAt(rows, cursor.step);
+  const followScroll = (first: number, last: number): void => {
+    const row = rows[endOfStep < first ? first : last];
     if (row) onCursor({ step: row.step, part: outline ? row.part : undefined, scroll: false });
   };
 
@@ -155,7 +154,8 @@ function Steps({ cursor, onCursor }: Props): VNode {
         overscan={outline ? 10 : 3}
         handle={list}
         onRange={onRange}
-        onUserScroll={keepInView}
+        selected={[startOfStep, endOfStep]}
+        onScrolledAway={followScroll}
       >
         {(index) => {
           const row = rows[index];

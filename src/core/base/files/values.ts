@@ -90,3 +90,11 @@ export function byCodePoint(a: string, b: string): number {
 export function keysOf<T extends string>(table: Record<T, unknown>): [T, ...T[]] {
   return Object.keys(table) as [T, ...T[]];
 }
+
+/** A copy of data that JSON can hold, with each string replaced. */
+export function mapStrings<T>(data: T, replace: (text: string) => string): T {
+  if (typeof data === 'string') return replace(data) as T;
+  if (Array.isArray(data)) return data.map((item: unknown) => mapStrings(item, replace)) as T;
+  if (!isFields(data)) return data;
+  return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, mapStrings(item, replace)])) as T;
+}

@@ -23,12 +23,12 @@ export function removeLeftovers(target: string): void {
 }
 
 /** Readers see the old file or the new one, never a part. */
-export function writeAtomically(file: string, text: string, options: { replace: boolean }): void {
+export function writeAtomically(file: string, text: string, options: { replace: boolean; mode?: number }): void {
   if (!options.replace && fs.existsSync(file)) throw new InputError(`${file}: already exists`);
   const temporary = temporaryBeside(file);
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(temporary, text, { flag: 'wx', flush: true });
+    fs.writeFileSync(temporary, text, { flag: 'wx', flush: true, mode: options.mode });
     fs.renameSync(temporary, file);
   } catch (error) {
     if (fs.existsSync(temporary)) fs.rmSync(temporary);

@@ -11,6 +11,7 @@ import { caseIds } from '../../review/caseIds';
 import { exportManualReview, seenFor } from '../../review/manualReviewExport';
 import { scoreJob, type GroupScore } from '../../review/scores/groups';
 import { hashFile } from '../../review/staleness';
+import { allMarks } from '../../review/standing';
 import { adjudicationOf } from '../../review/vocabulary';
 import { DEFAULT_RUBRIC } from '../judge/rubric';
 import { PACKAGE_FORMAT, type AuthorStatement } from './packageFolder';
@@ -86,7 +87,7 @@ function buildManifest({ job, trials, review }: Audit, author: AuthorStatement):
       task_commits: distinct(trials.flatMap(({ trial }) => trial.taskSource?.commit ?? [])),
     },
     author,
-    reviewers: distinct(trials.flatMap((audited) => [...(audited.review?.marks.keys() ?? [])])),
+    reviewers: distinct(trials.flatMap((audited) => allMarks(audited.review).map(({ reviewer }) => reviewer))),
     imported: review.import ? { file: review.import.source, sha256: review.import.sha256 } : null,
     judges: distinct(
       judgements.map(({ model, settings, rubricSha256 }) => ({ model, settings, rubric_sha256: rubricSha256 })),

@@ -5,7 +5,7 @@ import { removeLeftovers, writeAtomically } from '../../base/files/write';
 import { prettyJson } from '../../base/text/terminal';
 import { JOURNAL_FILE } from '../../records/harbor/discover';
 import { isInsideTrial, tryLocateTrial } from '../../records/harbor/locate';
-import { refuseUnreadable, type Audit } from '../../review/audit';
+import { refuseIncomplete, type Audit } from '../../review/audit';
 import { exportManualReview, exportWarnings } from '../../review/manualReviewExport';
 import { pilotFile } from '../../review/scores/pilot';
 import { buildPackage } from './evidencePackage';
@@ -14,7 +14,7 @@ import { authorStatementIn, writePackage, type AuthorStatement } from './package
 import { disqualifiedTrials, trialsCsv } from './tables';
 
 export function exportText(audits: Audit[], root: string, format: Exclude<ExportFormat, 'package'>): string {
-  refuseUnreadable(audits);
+  refuseIncomplete(audits, { canSaySo: format === 'manual-review' });
   const trials = audits.flatMap((audit) => audit.trials);
   switch (format) {
     case 'manual-review':
@@ -29,7 +29,7 @@ export function exportText(audits: Audit[], root: string, format: Exclude<Export
 }
 
 export function warningsFor(audits: Audit[], root: string, format: ExportFormat): string[] {
-  refuseUnreadable(audits);
+  refuseIncomplete(audits, { canSaySo: format === 'manual-review' });
   return format === 'pilot' ? [] : exportWarnings(exportManualReview(audits, root));
 }
 
@@ -49,7 +49,7 @@ export function writeExport(
   out: string,
   options: { replace: boolean; author?: AuthorStatement },
 ): void {
-  refuseUnreadable(audits);
+  refuseIncomplete(audits, { canSaySo: format === 'manual-review' });
   const target = path.resolve(out);
   if (format !== 'package') {
     refuseEvidence(target);

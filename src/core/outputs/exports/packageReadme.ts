@@ -55,7 +55,7 @@ function benchmarkSection(audit: Audit): string[] {
     ...(['task', 'infrastructure'] as const).flatMap((cause) =>
       blamed(cause) ? [`Reviewers put ${plural(blamed(cause), 'trial')} down to the ${cause}.`] : [],
     ),
-    ...bugsOf(audit).map(
+    ...bugsOf([audit]).map(
       ({ fields, trials }) => `Benchmark bug, ${plural(trials.length, 'trial')}: ${prose(bugTitle(fields))}.`,
     ),
   ];

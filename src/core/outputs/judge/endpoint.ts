@@ -8,6 +8,8 @@ export interface Endpoint {
   baseUrl: string;
   model: string;
   apiKey?: string;
+  /** For the message of a server that wants a key. */
+  howToSetKey?: string;
   parameters?: Fields;
   timeoutMs?: number;
 }
@@ -20,6 +22,13 @@ export function destinationOf(baseUrl: string): string {
   if (!url || !/^https?:$/.test(url.protocol)) throw new InputError('The judge endpoint must be an http or https URL');
   if (url.username || url.password) throw new InputError('The judge endpoint must not hold a user name or password');
   return url.origin + url.pathname;
+}
+
+/** `OPENAI_API_KEY` was given for the endpoint that `OPENAI_BASE_URL` names, or else for OpenAI's, and goes to no other. */
+export function keyFromEnvironment(baseUrl: string): string | undefined {
+  const owner = process.env.OPENAI_BASE_URL?.trim() || 'https://api.openai.com';
+  const isOwn = URL.canParse(owner) && new URL(owner).origin === new URL(destinationOf(baseUrl)).origin;
+  return (isOwn && process.env.OPENAI_API_KEY) || undefined;
 }
 
 function completionOf(choice: Fields, usage: Fields): Completion {
@@ -64,7 +73,14 @@ async function post(endpoint: Endpoint, { system, user }: Messages, cancel: Abor
       redirect: 'manual',
       signal: AbortSignal.any([cancel, timeout]),
     });
-    return replyOf(response, await response.text());
+    const reply = replyOf(response, await response.text());
+    const lacksKey = !apiKey && (response.status === 401 || response.status === 403);
+    return lacksKey && 'failure' in reply
+      ? {
+          ...reply,
+          message: `No key is set for ${url.origin}: ${endpoint.howToSetKey ?? 'set one'} (${reply.message})`,
+        }
+      : reply;
   } catch (error) {
     if (timeout.aborted) return { failure: 'passing', message: 'The server did not answer in time' };
     // The error itself only says "fetch failed".

@@ -4,7 +4,7 @@ import { scanTrial } from '../../analysis/scan';
 import type { Summary } from '../../analysis/summary/model';
 import { summaryText } from '../../analysis/summary/wording';
 import { suppliedChanges } from '../../analysis/supplied';
-import type { Fields } from '../../base/files/values';
+import { mapStrings, type Fields } from '../../base/files/values';
 import { Redactor } from '../../base/redact';
 import { unifiedDiff } from '../../base/text/diff';
 import { withoutColours } from '../../base/text/terminal';
@@ -14,7 +14,6 @@ import { readTaskFile, type Task } from '../../records/task/task';
 import { formatStep, type Step, type StepRef } from '../../records/trajectory/model';
 import { stepKey } from '../../review/evidence';
 import { disguiser } from './disguise';
-import { mapStrings } from './fit';
 
 export interface StepRecord {
   ref: StepRef;
@@ -107,7 +106,7 @@ export function gatherEvidence(
 ): Evidence {
   const [disguise, redactor] = [disguiser(trial), new Redactor({ secrets: [apiKey] })];
   const cleanText = (text: string): string => disguise(redactor.withoutSecrets(withoutColours(text)));
-  const clean = (record: Fields): Fields => JSON.parse(mapStrings(record, cleanText)) as Fields;
+  const clean = (record: Fields): Fields => mapStrings(record, cleanText);
   const { findings, summary } = scanTrial(trial, patterns, task);
   const facts = new TrialFacts(trial, task);
   // A diagnosis rests on the verifier's output.

@@ -1,12 +1,9 @@
-import type { Fields } from '../../base/files/values';
+import { mapStrings, type Fields } from '../../base/files/values';
 
 /** Shorter than this, a text says nothing. */
 const SHORTEST_TEXT = 240;
 /** The words that mark a cut take about this much. */
 const MARK_LENGTH = 30;
-
-export const mapStrings = (record: unknown, change: (text: string) => string): string =>
-  JSON.stringify(record, (_, value: unknown) => (typeof value === 'string' ? change(value) : value));
 
 export const sizeOf = (lines: string[]): number => lines.reduce((total, line) => total + line.length + 1, 0);
 
@@ -30,7 +27,7 @@ export function fit(records: Fields[], room: number): Fitted {
   const whole = wholeLines(records);
   if (sizeOf(whole) <= room) return { lines: whole, shortened: 0, leftOut: 0 };
   const cutTo = (length: number): string[] =>
-    records.map((record) => mapStrings(record, (text) => shorten(text, length)));
+    records.map((record) => JSON.stringify(mapStrings(record, (text) => shorten(text, length))));
   let lines = cutTo(SHORTEST_TEXT);
   let [low, high] = [SHORTEST_TEXT, sizeOf(lines) <= room ? room : 0];
   while (high > low * 1.05) {

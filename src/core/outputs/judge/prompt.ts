@@ -1,8 +1,8 @@
-import { asString, type Fields } from '../../base/files/values';
+import { asString, mapStrings, type Fields } from '../../base/files/values';
 import { clip, plural } from '../../base/text/format';
 import { evidenceStrings } from '../../review/evidence';
 import type { Evidence, StepRecord } from './evidence';
-import { fit, mapStrings, sizeOf, wholeLines, type Fitted } from './fit';
+import { fit, sizeOf, wholeLines, type Fitted } from './fit';
 import type { Messages } from './model';
 import { CHARS_PER_TOKEN } from './tokens';
 
@@ -40,7 +40,7 @@ function withoutRepeats(steps: StepRecord[], files: Fields[]): Fields[] {
     .slice(0, 20);
   const replace = (value: string): string =>
     texts.reduce((rest, { text, name }) => rest.replaceAll(text, () => `[the text of ${String(name)}, above]`), value);
-  return steps.map(({ record }) => JSON.parse(mapStrings(record, replace)) as Fields);
+  return steps.map(({ record }) => mapStrings(record, replace));
 }
 
 function describeCut(parts: Fitted[], noun: string): string[] {

@@ -10,8 +10,8 @@ import { instructionOf, type Instruction } from '../../records/task/instruction'
 import type { Step, StepRef } from '../../records/trajectory/model';
 import type { TestResult, Verifier } from '../../records/verifier/model';
 import { readVerifiers } from '../../records/verifier/read';
-import { hasDismissed, type Audit, type AuditedTrial } from '../../review/audit';
-import { bugsOf, type Bug } from '../../review/bugs';
+import { hasDismissed, type AuditedTrial } from '../../review/audit';
+import type { Bug } from '../../review/bugs';
 import { covers } from '../../review/evidence';
 import { citedSteps } from '../../review/manualReviewExport';
 import { allMarks } from '../../review/standing';
@@ -45,7 +45,8 @@ export interface BugFacts {
 
 export interface BugSources extends ReachSources {
   author: string;
-  audit: Audit;
+  /** Over every open job. */
+  bugs: Bug[];
   found: FoundTask | undefined;
 }
 
@@ -58,16 +59,11 @@ function writingSteps(trial: Trial, mentions: string): StepRef[] {
 }
 
 /** The author's own bug. Only where they have none, another reviewer's. */
-function bugAndMarks({ audit, author, attempts }: BugSources, audited: AuditedTrial): { bug?: Bug; marks: Marks[] } {
+function bugAndMarks({ bugs, author }: BugSources, audited: AuditedTrial): { bug?: Bug; marks: Marks[] } {
   const all = allMarks(audited.review).sort((a, b) => Number(b.reviewer === author) - Number(a.reviewer === author));
   const id = all.find(({ bugId }) => bugId)?.bugId;
-  const bug = bugsOf(audit).find((each) => each.id === id);
-  // Filed from the task table, a bug is in the journal of each job that it reaches.
-  const elsewhere = attempts.filter(
-    ({ job, review }) => job.folder !== audited.job.folder && allMarks(review).some(({ bugId }) => bugId === id),
-  );
   return {
-    bug: bug && { ...bug, trials: [...bug.trials, ...elsewhere] },
+    bug: bugs.find((each) => each.id === id),
     marks: all.filter(({ reviewer, bugId }) => reviewer === author || bugId === id),
   };
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { byCodePoint, groupBy, lookUp } from '../../base/files/values';
 import { formatPercent, plural } from '../../base/text/format';
 import { needsRewardKey } from '../../records/harbor/rewards';
@@ -149,6 +150,11 @@ export function jobNotes({ job, trials, review }: Audit, scores: GroupScore[]): 
   const notes = [...apart].map(
     ([why = '', items]) => `${plural(items.length, 'trial')} listed apart and not scored; for each, ${why}.`,
   );
+  const doubts = review.problems.filter((problem) => !review.unreadable.includes(problem));
+  if (doubts[0])
+    notes.unshift(
+      `The audited scores may be wrong: the journals have ${plural(doubts.length, 'problem')}. In ${path.basename(doubts[0].file)}, ${doubts[0].message}.`,
+    );
   for (const { file } of review.unreadable)
     notes.unshift(`The audited scores may be wrong: they lack the verdicts in ${file}, which cannot be read.`);
   if (unplaced > 0)

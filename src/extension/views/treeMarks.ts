@@ -1,0 +1,57 @@
+import { plural } from '../../core/base/text/format';
+import { VERDICT_LABELS, type Verdict } from '../../core/review/vocabulary';
+import type { TreeNode } from '../../engine/requests/tree';
+import type { PageCommand } from '../../protocol/pageCommands';
+import type { Backend } from '../backend';
+import { inform, showError } from '../messages';
+import type { TrialPages } from '../pages/trialPages';
+import type { TrialsTree } from './trialsTree';
+
+/** The page has the focus by then. */
+const HANDOVER_MS = 1000;
+
+/** Verdicts and undo in the Trials view. */
+export class TreeMarks {
+  private last: Promise<unknown> = Promise.resolve();
+  private deafUntil = 0;
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly tree: TrialsTree,
+    private readonly pages: TrialPages,
+  ) {}
+
+  /** Keys act in their order, and not at all while they are text on its way to a field. */
+  onKey(act: () => Promise<void>): Promise<unknown> {
+    return performance.now() < this.deafUntil ? this.last : (this.last = this.last.then(act).catch(showError));
+  }
+
+  async mark(addresses: string[], verdict: Verdict): Promise<void> {
+    if (!addresses.length) return void inform('No trial was in focus, so nothing was marked.');
+    const isBulk = addresses.length > 1;
+    const { names, batch } = await this.backend.engine.markTrials({ addresses, verdict, isBulk });
+    const kept = addresses.length - names.length;
+    const marked = `${isBulk ? plural(names.length, 'trial') : names.join()} marked: ${VERDICT_LABELS[verdict].toLowerCase()}.`;
+    const text = kept ? `${marked} ${plural(kept, 'trial')} had a verdict already, which stands.` : marked;
+    void inform(text, ...(names.length ? ['Undo'] : [])).then((choice) =>
+      choice ? this.undo(batch).catch(showError) : undefined,
+    );
+  }
+
+  async undo(batch?: string): Promise<void> {
+    const { message } = await this.backend.engine.undoLast(batch);
+    void inform(message);
+  }
+
+  /** A key that opens a field does so in the trial's page. Until that has the focus, the text would come here as keys. */
+  async typeInPage(focused: TreeNode | undefined, command: PageCommand): Promise<void> {
+    if (performance.now() < this.deafUntil) return;
+    this.deafUntil = Infinity;
+    try {
+      const [address] = await this.tree.targetOfKey(focused);
+      if (address) (await this.pages.open(address)).command(command);
+    } finally {
+      this.deafUntil = performance.now() + HANDOVER_MS;
+    }
+  }
+}
