@@ -10,7 +10,7 @@ fs.rmSync('dist', { recursive: true, force: true });
 
 /** Cached scans are thrown away whenever the code that made them changes. */
 function coreHash() {
-  const hash = createHash('sha256');
+  const hash = createHash('sha256').update(JSON.stringify(JSON.parse(fs.readFileSync('package.json')).devDependencies));
   const files = fs.readdirSync('src/core', { recursive: true }).filter((file) => file.endsWith('.ts'));
   for (const file of files.sort()) hash.update(fs.readFileSync(path.join('src/core', file)));
   return hash.digest('hex');

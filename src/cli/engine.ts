@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import v8 from 'node:v8';
+import type { Problem } from '../core/base/files/errors';
 import type { Job } from '../core/records/harbor/model';
 import type { AuditedTrial } from '../core/review/audit';
 import { createServices, type Services } from '../engine/services';
@@ -27,10 +28,10 @@ export function startEngine(jobs: Job[], settings: Partial<Settings> = {}): Serv
 export async function scanPath(
   target: string,
   settings?: Partial<Settings>,
-): Promise<{ services: Services; trials: AuditedTrial[] }> {
+): Promise<{ services: Services; trials: AuditedTrial[]; unlisted: Problem[] }> {
   // Scanning makes much garbage, and V8 would let the heap grow to four times what is in use.
   v8.setFlagsFromString('--heap-growing-percent=100');
-  const { jobs, trials } = readPath(target);
+  const { jobs, trials, unlisted } = readPath(target);
   const services = startEngine(jobs, settings);
   await services.scans.refresh(trials);
   services.scans.save();
@@ -38,5 +39,5 @@ export async function scanPath(
   const audits = jobs.map((job) => services.view.audit(job));
   warnOfJournals(audits, openStore(services.settings));
   const audited = audits.flatMap((audit) => audit.trials);
-  return { services, trials: audited.filter(({ trial }) => wanted.has(trial)) };
+  return { services, unlisted, trials: audited.filter(({ trial }) => wanted.has(trial)) };
 }

@@ -8,7 +8,7 @@ const within = (folder: string, problems: Problem[]): Problem[] =>
   problems.map(({ file, message }) => ({ file: path.resolve(folder, file), message }));
 
 /** Reads what PATH stands for, and says what could not be read. `trials` leaves out a single trial's siblings. */
-export function readPath(target: string): Selection & { trials: JobTrial[] } {
+export function readPath(target: string): Selection & { trials: JobTrial[]; unlisted: Problem[] } {
   const problems: Problem[] = [];
   const selection = select(target, problems);
   const { jobs, only } = selection;
@@ -18,5 +18,5 @@ export function readPath(target: string): Selection & { trials: JobTrial[] } {
     ...jobs.flatMap((job) => within(job.folder, job.problems)),
     ...trials.flatMap((trial) => within(trial.address, trial.problems)),
   ]);
-  return { ...selection, trials };
+  return { ...selection, trials, unlisted: problems };
 }

@@ -1,7 +1,6 @@
 import path from 'node:path';
+import { inOneLook } from '../core/base/files/reads';
 import { tryLocateTrial } from '../core/records/harbor/locate';
-import type { Job } from '../core/records/harbor/model';
-import { describeLostMarks } from '../core/review/copies';
 import type { Filter } from '../core/review/queue';
 import * as bugRequests from './requests/bugs';
 import * as compareRequests from './requests/compare';
@@ -19,11 +18,8 @@ import { document, image, mediaFile, steps, text } from './requests/trajectory';
 import * as transferRequests from './requests/transfer';
 import * as treeRequests from './requests/tree';
 import { log, logBlock, mainFile, run, trialFile, verifiers } from './requests/verifier';
-import { createServices, type EngineListener, type Services } from './services';
+import type { Services } from './services';
 import type { Settings } from './settings';
-
-/** Polling works on network and container mounts, where file events often do not. */
-const POLL_MS = 1500;
 
 const requests = {
   ...bugRequests,
@@ -41,20 +37,20 @@ const requests = {
   ...treeRequests,
   ...{ document, find, image, mediaFile, steps, text, log, logBlock, mainFile, run, trialFile, verifiers },
 
-  configure(services: Services, settings: Settings): void {
-    services.configure(settings);
-    services.listener.changed();
+  configure: (services: Services, settings: Settings): void => services.configure(settings),
+
+  /** Scans start with it. With `restartsQueues`, the reviewer's place in each queue is let go. */
+  async list({ library, listener, queues, scans }: Services, roots: string[], restartsQueues: boolean): Promise<void> {
+    await library.list(roots, (count) => listener.listed(count));
+    if (restartsQueues) queues.setFilter(queues.filter);
+    await scans.checkEverything();
   },
 
-  async list({ library, listener, queues }: Services, roots: string[], fresh: boolean): Promise<void> {
-    if (!(await library.list(roots, fresh, (count) => listener.listed(count)))) return;
-    if (fresh) queues.setFilter(queues.filter);
-    listener.changed();
-  },
-
-  rescan({ scans }: Services, fresh: boolean): Promise<void> {
-    if (fresh) scans.clear();
-    return scans.catchUp();
+  /** Resolves when all is as it is on disk, scans included. */
+  async catchUp(services: Services): Promise<void> {
+    await (
+      await services.check()
+    ).scanned;
   },
 
   cancelListing: ({ library }: Services): void => library.cancelListing(),
@@ -79,49 +75,11 @@ export type Engine = {
     : never;
 };
 
-/** Tells of each loss once. A job is a new object whenever its folder has changed. */
-function lossWatcher({ library, writer, listener }: Services): () => void {
-  const checked = new WeakSet<Job>();
-  const told = new Map<string, boolean>();
-  return () => {
-    for (const job of library.jobs.values()) {
-      if (checked.has(job)) continue;
-      checked.add(job);
-      const lost = writer.lostMarks(job.folder);
-      if (lost.length && !told.get(job.folder))
-        listener.lostMarks(job.folder, `${library.labelOf(job.folder)} ${describeLostMarks(lost)}.`);
-      told.set(job.folder, lost.length > 0);
-    }
-  };
-}
-
-function watch(services: Services): void {
-  const { library, trials, scans, listener } = services;
-  const checkForLosses = lossWatcher(services);
-  let outdated = '';
-  setInterval(() => {
-    const jobsChanged = library.poll();
-    const journalsChanged = services.journalsChanged();
-    checkForLosses();
-    const before = outdated;
-    outdated = trials
-      .all()
-      .filter((open) => open.isOutdated())
-      .map(({ trial }) => trial.summary.address)
-      .join();
-    if (services.tasks.haveChanged(trials.all())) listener.taskChanged();
-    if (jobsChanged) void scans.catchUp();
-    if (jobsChanged || journalsChanged || outdated !== before) listener.changed();
-  }, POLL_MS).unref();
-}
-
-/** The engine as the editor uses it: it watches for changes, and leaves a core free while it scans. */
-export function createEngine(listener: EngineListener, workerFolder: string): Engine {
-  const services = createServices(listener, workerFolder, 'background');
-  watch(services);
+/** The requests that the editor can make. */
+export function createEngine(services: Services): Engine {
   const bound = Object.entries(requests).map(([name, handle]) => [
     name,
-    (handle as (services: Services) => unknown).bind(undefined, services),
+    (...args: unknown[]) => inOneLook(() => (handle as (...all: unknown[]) => unknown)(services, ...args)),
   ]);
   return Object.fromEntries(bound) as Engine;
 }

@@ -1,6 +1,6 @@
 import { Attempts } from '../core/analysis/tasks/attempts';
 import { groupBy } from '../core/base/files/values';
-import type { Job, JobTrial } from '../core/records/harbor/model';
+import type { JobTrial } from '../core/records/harbor/model';
 import { passes, rewardOf } from '../core/records/harbor/rewards';
 import type { Journals } from './journals';
 import type { Library } from './library';
@@ -11,29 +11,27 @@ export const isBaseline = ({ agent }: JobTrial): boolean => agent === 'oracle' |
 
 /** The attempts at each task, over every open job. */
 export class AttemptIndex {
-  private jobs: Job[] = [];
   private trials = new Map<string, JobTrial[]>();
   private readonly attempts = new Map<string, Attempts>();
-  private scanVersion = -1;
+  private revision = -1;
 
   constructor(
     private readonly library: Library,
     private readonly journals: Journals,
-    private readonly scans: Scans,
+    private readonly now: { scans: Pick<Scans, 'get'>; revision: number },
   ) {}
 
   at(task: string): Attempts {
-    const { jobs } = this.library;
-    if (jobs.size !== this.jobs.length || this.jobs.some((job) => jobs.get(job.folder) !== job)) {
-      this.jobs = [...jobs.values()];
+    if (this.revision !== this.now.revision) {
+      this.revision = this.now.revision;
+      this.attempts.clear();
       this.trials = groupBy(
-        this.jobs.flatMap(({ trials }) => trials.filter((trial) => !trial.apart && !isBaseline(trial))),
+        [...this.library.jobs.values()].flatMap(({ trials }) =>
+          trials.filter((trial) => !trial.apart && !isBaseline(trial)),
+        ),
         (trial) => trial.task,
       );
-      this.scanVersion = -1;
     }
-    if (this.scanVersion !== this.scans.version) this.attempts.clear();
-    this.scanVersion = this.scans.version;
     const attempts = this.attempts.get(task) ?? this.gather(task);
     this.attempts.set(task, attempts);
     return attempts;
@@ -47,7 +45,8 @@ export class AttemptIndex {
         const key = needsKey ? this.journals.latest(folder).rewardKey : undefined;
         return trials.map((trial) => ({
           passed: passes(rewardOf(trial.rewards) ?? rewardOf(trial.rewards, key)),
-          scan: this.scans.get(trial),
+          scan: this.now.scans.get(trial),
+          isUnread: trial.files !== 'none' && !this.now.scans.get(trial),
         }));
       }),
     );

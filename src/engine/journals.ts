@@ -1,5 +1,6 @@
 import type { Job } from '../core/records/harbor/model';
 import { auditJob, type Audit } from '../core/review/audit';
+import { Staleness } from '../core/review/staleness';
 import { ReviewStore, type LoadedReview } from '../core/review/store';
 import type { Settings } from './settings';
 import { Writer } from './writer';
@@ -7,11 +8,12 @@ import { Writer } from './writer';
 /** Everybody's marks, unfiltered. Screens read them through `ReviewerView`. */
 export class Journals {
   private store = new ReviewStore();
-  private readonly audits = new WeakMap<Job, Audit>();
+  private audits = new WeakMap<Job, Audit>();
+  readonly staleness = new Staleness();
   readonly writer: Writer;
 
-  constructor(onWrite: () => void) {
-    this.writer = new Writer(() => this.store, onWrite);
+  constructor(private readonly changed: () => void) {
+    this.writer = new Writer(() => this.store, changed);
   }
 
   get reviewer(): string {
@@ -33,14 +35,19 @@ export class Journals {
   audit(job: Job): Audit {
     const review = this.store.read(job.folder);
     const known = this.audits.get(job);
-    const audit = known?.review === review ? known : auditJob(job, review);
+    if (known?.review === review) return known;
+    const audit = auditJob(job, review, this.staleness);
     this.audits.set(job, audit);
+    if (known) this.changed();
     return audit;
   }
 
-  /** Whether a job's journals have changed on disk since they were last read. */
-  haveChanged(job: Job): boolean {
-    const known = this.audits.get(job);
-    return known !== undefined && known !== this.audit(job);
+  /** Looks whether these jobs' journals have changed, or the files that their verdicts rest on. */
+  check(jobs: Job[]): void {
+    if (this.staleness.dropOutdated()) {
+      this.audits = new WeakMap();
+      this.changed();
+    }
+    for (const job of jobs) this.audit(job);
   }
 }

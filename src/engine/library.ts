@@ -1,56 +1,93 @@
 import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Problem } from '../core/base/files/errors';
-import { stampOf, statOf } from '../core/base/files/folder';
-import { discoverJobs, finish, scanFolder, type TrialReader } from '../core/records/harbor/discover';
+import { statOf } from '../core/base/files/folder';
+import { Memo, recordInto, type Reads } from '../core/base/files/reads';
+import {
+  discoverJobs,
+  finish,
+  readSubfolder,
+  scanFolder,
+  type FolderContent,
+  type Work,
+} from '../core/records/harbor/discover';
 import { assembleJob } from '../core/records/harbor/job';
-import { isInsideTrial, jobAround, tryLocateTrial } from '../core/records/harbor/locate';
+import { isInsideTrial, tryLocateTrial } from '../core/records/harbor/locate';
 import type { Job, TrialSummary } from '../core/records/harbor/model';
 import { readTrialFolder } from '../core/records/harbor/trialResult';
 
 const BREATH_MS = 30;
 
-/** Changes when a trial's folder appears or goes, when the job's result is written, and when a running trial ends. */
-function stampJob({ folder, trials, result }: Job): string {
-  const running = result?.finished
-    ? []
-    : trials.filter((trial) => trial.files === 'folder' && !trial.hasResult).slice(0, 500);
-  return [folder, path.join(folder, 'result.json'), ...running.map(({ address }) => path.join(address, 'result.json'))]
-    .map(stampOf)
-    .join();
-}
-
-/** The jobs that the editor knows: those found under its folders, and those of trials that were opened. */
+/** The jobs that the editor knows, as of the last listing: those under its folders, and those of trials that were opened. */
 export class Library {
   readonly jobs = new Map<string, Job>();
   problems: Problem[] = [];
-  private readonly stamps = new Map<string, string>();
-  private readonly opened = new Set<string>();
+  private roots: string[] = [];
+  /** For each job that was opened, the trials in it that no listing finds: lone files with an unusual name. */
+  private readonly opened = new Map<string, Map<string, TrialSummary>>();
+  private readonly folders = new Memo<FolderContent & { problems: Problem[] }>();
+  private readonly trials = new Memo<TrialSummary | undefined>();
+  private readonly widened = new Memo<Job>();
   private listing = 0;
+  private latest: Promise<void> = Promise.resolve();
+
+  constructor(private readonly changed: () => void = () => undefined) {}
 
   add(job: Job): Job {
+    if (this.jobs.get(job.folder) === job) return job;
     this.jobs.set(job.folder, job);
-    this.stamps.set(job.folder, stampJob(job));
+    this.changed();
     return job;
   }
 
-  /** A finished trial's result does not change, so it is read once until the user refreshes. */
-  private reusingReader(): TrialReader {
-    const known = new Map<string, TrialSummary>();
-    for (const job of this.jobs.values())
-      for (const trial of job.trials) if (trial.hasResult) known.set(trial.address, trial);
-    return (directory) => known.get(directory) ?? readTrialFolder(directory);
+  /** Reads again only what has changed. Other requests may run between its steps, so its reads are recorded step by step. */
+  private *scan(directory: string, problems: Problem[]): Work<FolderContent> {
+    let known = this.folders.current(directory);
+    if (!known) {
+      const [reads, own]: [Reads, Problem[]] = [{ stamps: {} }, []];
+      const work = scanFolder(directory, own, (trial) => this.trials.get(trial, () => readSubfolder(trial)));
+      let next = recordInto(reads, () => work.next());
+      for (; !next.done; next = recordInto(reads, () => work.next())) yield next.value;
+      known = { value: { ...next.value, problems: own }, reads };
+    }
+    const content = this.folders.keep(directory, known);
+    problems.push(...content.problems);
+    yield 0;
+    return content;
   }
 
-  /** Returns false if it was cancelled, or overtaken by a newer listing. */
-  async list(roots: string[], fresh: boolean, onProgress: (trials: number) => void): Promise<boolean> {
-    const listing = ++this.listing;
+  /** A job that was opened, with the files that were opened in it by hand. */
+  private read(folder: string): Job | undefined {
+    const byHand = [...(this.opened.get(folder)?.values() ?? [])].filter(({ address }) => statOf(address));
+    const listed = (): Job | undefined => finish(this.scan(folder, [])).job;
+    if (!byHand.length) return listed();
+    return this.widened.get([folder, ...byHand.map(({ name }) => name)].join('\0'), () => {
+      const found = listed()?.trials.filter(({ files }) => files !== 'none') ?? [];
+      const isMissing = ({ address }: TrialSummary): boolean => !found.some((trial) => trial.address === address);
+      return assembleJob(folder, [...found, ...byHand.filter(isMissing)]);
+    });
+  }
+
+  /** A folder that holds no job is an empty one, and is not listed. */
+  private reread(folder: string): Job {
+    const job = this.read(folder);
+    return job ? this.add(job) : assembleJob(folder, []);
+  }
+
+  async list(roots: string[], onProgress: (trials: number) => void = () => undefined): Promise<void> {
+    this.roots = roots;
+    this.latest = this.walk(++this.listing, roots, onProgress);
+    // A listing that is overtaken ends with the one that overtook it.
+    for (let own; own !== this.latest;) await (own = this.latest);
+  }
+
+  private async walk(listing: number, roots: string[], onProgress: (trials: number) => void): Promise<void> {
     const problems: Problem[] = [];
     const trialRoots = roots.flatMap((root) =>
       statOf(root) && (isInsideTrial(root) || readTrialFolder(root)) ? (tryLocateTrial(root)?.trial ?? []) : [],
     );
     const folders = roots.filter((root) => !isInsideTrial(root) && !readTrialFolder(root)?.hasResult);
-    const work = discoverJobs(folders, problems, fresh ? undefined : this.reusingReader());
+    const work = discoverJobs(folders, problems, (directory, own) => this.scan(directory, own));
     let [count, breathed] = [0, performance.now()];
     let next = work.next();
     for (; !next.done; next = work.next()) {
@@ -58,18 +95,25 @@ export class Library {
       if (performance.now() - breathed < BREATH_MS) continue;
       onProgress(count);
       await breathe();
-      if (listing !== this.listing) return false;
+      if (listing !== this.listing) return;
       breathed = performance.now();
     }
-    const found = new Set(next.value.map((job) => this.add(job).folder));
-    for (const folder of this.jobs.keys()) {
-      if (found.has(folder)) continue;
-      if (!this.opened.has(folder)) this.jobs.delete(folder);
-      else if (fresh) this.reread(folder, readTrialFolder);
+    const found = new Map(next.value.map((job) => [job.folder, job]));
+    for (const [folder, byHand] of this.opened) {
+      const job = byHand.size || !found.has(folder) ? this.read(folder) : undefined;
+      if (job) found.set(folder, job);
     }
+    for (const folder of this.jobs.keys()) if (!found.has(folder) && this.jobs.delete(folder)) this.changed();
+    for (const job of found.values()) this.add(job);
     for (const trial of trialRoots) this.jobOf(trial);
+    if (JSON.stringify(problems) !== JSON.stringify(this.problems)) this.changed();
     this.problems = problems;
-    return true;
+  }
+
+  /** The same folders again. */
+  async relist(): Promise<void> {
+    await this.latest;
+    await this.list(this.roots);
   }
 
   /** A job's name, with a folder above it where the name alone says little. */
@@ -90,45 +134,26 @@ export class Library {
 
   cancelListing(): void {
     this.listing++;
+    this.roots = [];
   }
 
   forget(folder: string): void {
     this.opened.delete(folder);
     this.jobs.delete(folder);
+    this.changed();
   }
 
   jobOf(trial: TrialSummary): Job {
-    const known = this.jobs.get(trial.jobFolder);
-    this.opened.add(trial.jobFolder);
-    return known?.trials.some(({ address }) => address === trial.address) ? known : this.add(jobAround(trial));
+    const { jobFolder, address } = trial;
+    const hasIt = (job: Job): boolean => job.trials.some((each) => each.address === address);
+    const known = this.job(jobFolder);
+    if (hasIt(known) || hasIt(this.reread(jobFolder)) || trial.files === 'none') return this.job(jobFolder);
+    this.opened.get(jobFolder)?.set(address, trial);
+    return this.reread(jobFolder);
   }
 
   job(folder: string): Job {
-    this.opened.add(folder);
-    return this.jobs.get(folder) ?? this.reread(folder, readTrialFolder);
-  }
-
-  private reread(folder: string, reader: TrialReader): Job {
-    const found = finish(scanFolder(folder, [], reader)).job;
-    // A listing finds lone files only by name, so those that were opened by hand are carried over.
-    const byHand = (this.jobs.get(folder)?.trials ?? []).filter(({ files, address }) => {
-      return files === 'lone' && statOf(address) && !found?.trials.some((trial) => trial.address === address);
-    });
-    return this.add(
-      found && !byHand.length
-        ? found
-        : assembleJob(folder, [...(found?.trials.filter(({ files }) => files !== 'none') ?? []), ...byHand]),
-    );
-  }
-
-  /** Reads again the jobs that have changed on disk. Returns whether any had. */
-  poll(): boolean {
-    const changed = [...this.jobs.values()].filter((job) => this.stamps.get(job.folder) !== stampJob(job));
-    const reader = changed.length ? this.reusingReader() : readTrialFolder;
-    for (const { folder } of changed) {
-      if (statOf(folder)) this.reread(folder, reader);
-      else this.forget(folder);
-    }
-    return changed.length > 0;
+    if (!this.opened.has(folder)) this.opened.set(folder, new Map());
+    return this.jobs.get(folder) ?? this.reread(folder);
   }
 }

@@ -1,61 +1,60 @@
-import path from 'node:path';
 import { InputError } from '../core/base/files/errors';
-import { stampOf } from '../core/base/files/folder';
+import { statOf } from '../core/base/files/folder';
+import {
+  derive,
+  flatten,
+  isCurrent,
+  Memo,
+  recordInto,
+  stampsHold,
+  type Reads,
+  type Stamps,
+} from '../core/base/files/reads';
 import { locateTrial, type LocatedTrial } from '../core/records/harbor/locate';
-import { loadTrial, trajectoryEntries, type Trial } from '../core/records/harbor/trial';
+import { loadTrial, type Trial } from '../core/records/harbor/trial';
 import type { Verifier } from '../core/records/verifier/model';
 import { readVerifiers } from '../core/records/verifier/read';
-import { hashDocuments, judgedFiles } from '../core/review/staleness';
-import type { Stamps } from '../protocol/views/trial';
+import { hashDocuments } from '../core/review/staleness';
 
 /** A trial in memory. Pages address its steps by index, so it stays as it was read until they ask for it anew. */
 export class OpenTrial {
+  readonly located: LocatedTrial;
   readonly trial: Trial;
-  readonly stamps: Stamps;
-  private readonly memos = new Map<string, unknown>();
+  private readonly reads: Reads;
+  private readonly memos = new Memo<unknown>();
+  private readVerifiers: Verifier[] | undefined;
 
-  constructor(
-    readonly located: LocatedTrial,
-    namedFiles: string[],
-  ) {
-    this.trial = loadTrial(located, namedFiles);
-    this.stamps = Object.fromEntries(
-      [...judgedFiles(this.trial), 'result.json'].map((file) => [file, this.stamp(file)]),
-    );
+  constructor(locate: () => LocatedTrial, namedFiles: (located: LocatedTrial) => string[]) {
+    const { value, reads } = derive(() => {
+      const located = locate();
+      return { located, trial: loadTrial(located, namedFiles(located)) };
+    });
+    [this.located, this.trial, this.reads] = [value.located, value.trial, reads];
   }
 
-  private stamp(file: string): string {
-    const { folder, summary } = this.trial;
-    return folder && (file !== 'result.json' || summary.files === 'folder')
-      ? stampOf(path.join(folder.root, file))
-      : '';
+  get stamps(): Stamps {
+    return flatten(this.reads).stamps;
+  }
+
+  get isCurrent(): boolean {
+    return isCurrent(this.reads);
   }
 
   /** `seen` is the reading that a page shows. Since then, the trial may have been read again for another page. */
-  isOutdated(seen = this.stamps): boolean {
-    const hasNewFile = trajectoryEntries(this.trial.summary).some(({ file }) => !Object.hasOwn(seen, file));
-    return hasNewFile || Object.entries(seen).some(([file, stamp]) => this.stamp(file) !== stamp);
+  isOutdated(seen?: Stamps): boolean {
+    return !stampsHold({ ...this.stamps, ...seen });
   }
 
-  /** A file that changed after it was read is not what the reviewer judged, so their verdict is stale at once. */
   judgedDocuments(seen = this.stamps): Record<string, string> {
-    const hashes = Object.entries(hashDocuments(this.trial)).filter(([file]) => Object.hasOwn(seen, file));
-    return Object.fromEntries(
-      hashes.map(([file, hash]) => [file, seen[file] === this.stamp(file) ? hash : 'changed while open']),
-    );
+    return hashDocuments(this.trial, seen);
   }
 
   get verifiers(): Verifier[] {
-    return this.memo('verifiers', () => readVerifiers(this.trial, this.trial.problems));
+    return (this.readVerifiers ??= recordInto(this.reads, () => readVerifiers(this.trial, this.trial.problems)));
   }
 
   memo<T>(key: string, compute: () => T): T {
-    if (!this.memos.has(key)) this.memos.set(key, compute());
-    return this.memos.get(key) as T;
-  }
-
-  forgetMemos(): void {
-    this.memos.clear();
+    return this.memos.get(key, compute) as T;
   }
 }
 
@@ -67,13 +66,17 @@ export class OpenTrials {
   /** The files that were opened by name in each trial. A page may show their steps, so every reading has them. */
   private readonly namedFiles = new Map<string, string[]>();
 
-  constructor(private readonly known: (address: string) => LocatedTrial | undefined) {}
+  /** `withoutFiles` gives a trial that only its job or a journal names. */
+  constructor(private readonly withoutFiles: (address: string) => LocatedTrial | undefined) {}
 
-  private read(located: LocatedTrial): OpenTrial {
-    const named = this.namedFiles.get(located.trial.address) ?? [];
-    const open = new OpenTrial(located, named);
+  private read(target: string): OpenTrial {
+    const known = this.withoutFiles(target);
+    const namedIn = ({ trial }: LocatedTrial): string[] => this.namedFiles.get(trial.address) ?? [];
+    const open = new OpenTrial(() => (known && !statOf(target) ? known : locateTrial(target)), namedIn);
+    const { located } = open;
     const isRead = open.trial.trajectory.documents.some(({ file, role }) => role === 'other' && file === located.file);
-    if (located.file && isRead) this.namedFiles.set(located.trial.address, [...new Set([...named, located.file])]);
+    if (located.file && isRead)
+      this.namedFiles.set(located.trial.address, [...new Set([...namedIn(located), located.file])]);
     return open;
   }
 
@@ -87,14 +90,14 @@ export class OpenTrials {
 
   /** The trial as the page last saw it. */
   get(address: string): OpenTrial {
-    return this.keep(this.recent.get(address) ?? this.read(this.known(address) ?? locateTrial(address)));
+    return this.keep(this.recent.get(address) ?? this.read(address));
   }
 
   /** The trial as it is on disk now. */
   open(target: string): OpenTrial {
     const ready = this.recent.get(target);
-    if (ready && !ready.isOutdated()) return this.keep(ready);
-    const open = this.read((ready ? undefined : this.known(target)) ?? locateTrial(target));
+    if (ready?.isCurrent) return this.keep(ready);
+    const open = this.read(target);
     const { summary, trajectory, problems } = open.trial;
     if (summary.files === 'lone' && !trajectory.documents.length)
       throw new InputError(`${target}: ${problems[0]?.message ?? 'is unreadable'}`);

@@ -6,7 +6,7 @@ import type { ReviewerView } from './view';
 /** The filter, and each job's order of review. */
 export class Queues {
   filter: Filter = NO_FILTER;
-  private sorted = new WeakMap<Audit, { scanVersion: number; items: QueueItem[] }>();
+  private readonly sorted = new WeakMap<Audit, { revision: number; items: QueueItem[] }>();
   private readonly queues = new Map<string, { queue: Queue; items?: QueueItem[] }>();
 
   constructor(
@@ -17,7 +17,6 @@ export class Queues {
   setFilter(filter: Filter): void {
     this.filter = filter;
     this.queues.clear();
-    this.sorted = new WeakMap();
     this.onChange();
   }
 
@@ -26,10 +25,10 @@ export class Queues {
     const { view } = this;
     const audit = view.audit(job);
     const known = this.sorted.get(audit);
-    if (known?.scanVersion === view.scanVersion) return known.items;
+    if (known?.revision === view.revision) return known.items;
     const all = audit.trials.map((audited) => view.item(audited));
     const items = sortItems(filterItems(all, this.filter));
-    this.sorted.set(audit, { scanVersion: view.scanVersion, items });
+    this.sorted.set(audit, { revision: view.revision, items });
     return items;
   }
 

@@ -1,55 +1,26 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Scan } from '../core/analysis/scan';
-import { entriesOf, Folder, stampOf, statOf } from '../core/base/files/folder';
+import { entriesOf, Folder, reporting, statOf } from '../core/base/files/folder';
 import { sha256 } from '../core/base/files/hash';
 import { PRIVATE_FILE, privateFolder } from '../core/base/files/home';
-import { asFields } from '../core/base/files/values';
+import { LIMITS } from '../core/base/files/limits';
+import type { Derived } from '../core/base/files/reads';
 import { writeAtomically } from '../core/base/files/write';
 import { logger } from '../core/base/log';
-import type { FreshScan, ScanOrder } from './scanWork';
 import type { Settings } from './settings';
 
 /** Names the build, so that new rules scan again. It is absent where the source runs unbuilt, in tests. */
 declare const CORE_HASH: string | undefined;
 
-interface Entry extends FreshScan {
-  stamp: string;
-}
-
-/** A folder's stamp changes when a file appears in it or leaves it. */
-const ALWAYS_WATCHED = [
-  '.',
-  'result.json',
-  'agent',
-  'artifacts',
-  'verifier',
-  'verifier/test-stdout.txt',
-  'verifier/ctrf.json',
-  'analysis.json',
-];
-
-function stampFiles({ trial, task }: ScanOrder, files: string[]): string {
-  const root = trial.files === 'folder' ? trial.address : trial.jobFolder;
-  const watched = trial.files === 'folder' ? [...ALWAYS_WATCHED, ...files] : files;
-  return JSON.stringify([
-    trial.rewards,
-    trial.exception?.type,
-    task && task + stampOf(task),
-    ...watched.map((file) => stampOf(path.resolve(root, file))),
-  ]);
+/** A scan, with all that it was made from. */
+export interface ScanEntry extends Derived<Scan> {
+  /** A hash of what the listing knew of the trial. */
+  listed: string;
+  task?: string;
 }
 
 const KEPT_UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
-
-/** A cache's time is that of its last use. */
-export function dropUnusedCaches({ cacheDir }: Settings): void {
-  for (const { name } of entriesOf(cacheDir, (each) => /^\.?[\da-f]{24}\.json/.test(each))) {
-    const file = path.join(cacheDir, name);
-    if (Date.now() - (statOf(file)?.mtimeMs ?? Infinity) > KEPT_UNUSED_MS)
-      tolerating('An unused cache could not be removed', () => fs.rmSync(file, { force: true }));
-  }
-}
 
 /** Scanning works without its cache. */
 function tolerating(failure: string, work: () => void): void {
@@ -60,40 +31,38 @@ function tolerating(failure: string, work: () => void): void {
   }
 }
 
-/** One job's scans, kept in the user's cache folder and never in the job. */
-export class ScanCache {
-  private readonly file: string;
-  private readonly version: string;
-  private readonly entries: Map<string, Entry>;
-  private changed = false;
-
-  constructor(jobFolder: string, { cacheDir, patterns }: Settings) {
-    const build = typeof CORE_HASH === 'undefined' ? '' : CORE_HASH;
-    this.file = path.join(cacheDir, `${sha256(JSON.stringify([jobFolder, patterns])).slice(0, 24)}.json`);
-    this.version = sha256(JSON.stringify([build, stampOf(path.join(jobFolder, 'analysis.json'))]));
-    const stored = asFields(new Folder(cacheDir).json(path.basename(this.file), []));
-    this.entries = new Map(stored.version === this.version ? (stored.entries as [string, Entry][]) : []);
-    if (this.entries.size)
-      tolerating('A cache could not be marked as used', () => fs.utimesSync(this.file, new Date(), new Date()));
+/** A cache's time is that of its last use. */
+export function dropUnusedCaches({ cacheDir }: Settings): void {
+  for (const { name } of entriesOf(cacheDir).filter((entry) => /^\.?[\da-f]{24}\.json/.test(entry.name))) {
+    const file = path.join(cacheDir, name);
+    if (Date.now() - (statOf(file)?.mtimeMs ?? Infinity) > KEPT_UNUSED_MS)
+      tolerating('An unused cache could not be removed', () => fs.rmSync(file, { force: true }));
   }
+}
 
-  get(order: ScanOrder): Scan | undefined {
-    const known = this.entries.get(order.trial.address);
-    return known && known.stamp === stampFiles(order, known.files) ? known.scan : undefined;
-  }
+/** The first line of a cache. One that another build wrote, or that has changed by a byte, is not used. */
+const sealOf = (body: string | Buffer): string =>
+  `${typeof CORE_HASH === 'undefined' ? '' : CORE_HASH} ${sha256(body)}\n`;
 
-  put(order: ScanOrder, fresh: FreshScan): void {
-    this.entries.set(order.trial.address, { ...fresh, stamp: stampFiles(order, fresh.files) });
-    this.changed = true;
-  }
+const nameOf = (jobFolder: string, { patterns }: Settings): string =>
+  `${sha256(JSON.stringify([jobFolder, patterns])).slice(0, 24)}.json`;
 
-  save(): void {
-    if (!this.changed) return;
-    this.changed = false;
-    const text = JSON.stringify({ version: this.version, entries: [...this.entries] });
-    tolerating('Scans could not be cached', () => {
-      privateFolder(path.dirname(this.file));
-      writeAtomically(this.file, text, { replace: true, mode: PRIVATE_FILE });
-    });
-  }
+/** One job's scans by their trial's address. They are kept in the user's cache folder, and never in the job. */
+export function readScans(jobFolder: string, settings: Settings): Map<string, ScanEntry> {
+  const name = nameOf(jobFolder, settings);
+  const bytes = reporting(name, [], () => new Folder(settings.cacheDir).bytes(name, LIMITS.trajectoryBytes));
+  const start = (bytes?.indexOf('\n') ?? 0) + 1;
+  if (!bytes || bytes.toString('latin1', 0, start) !== sealOf(bytes.subarray(start))) return new Map();
+  tolerating('A cache could not be marked as used', () =>
+    fs.utimesSync(path.join(settings.cacheDir, name), new Date(), new Date()),
+  );
+  return new Map(JSON.parse(bytes.toString('utf8', start)) as [string, ScanEntry][]);
+}
+
+export function writeScans(jobFolder: string, settings: Settings, entries: Map<string, ScanEntry>): void {
+  const body = JSON.stringify([...entries].filter(([, { reads }]) => !reads.isUnsure));
+  tolerating('Scans could not be cached', () => {
+    const file = path.join(privateFolder(settings.cacheDir), nameOf(jobFolder, settings));
+    writeAtomically(file, sealOf(body) + body, { replace: true, mode: PRIVATE_FILE });
+  });
 }

@@ -1,49 +1,41 @@
-import type { Deed } from '../core/analysis/deeds';
-import { deedsOf } from '../core/analysis/deeds';
+import { deedsOf, type Deed } from '../core/analysis/deeds';
 import type { UserPattern } from '../core/analysis/findings';
 import { scanTrial, type Scan } from '../core/analysis/scan';
-import type { FileText } from '../core/analysis/summary/fileText';
-import { fileTextOf } from '../core/analysis/summary/fileText';
-import { stampOf } from '../core/base/files/folder';
+import { fileTextOf, type FileText } from '../core/analysis/summary/fileText';
+import { derive, flatten, inOneLook, Memo, type Derived } from '../core/base/files/reads';
 import { conductOf, type Conduct } from '../core/effects/conduct';
 import type { TrialSummary } from '../core/records/harbor/model';
-import { loadTrial } from '../core/records/harbor/trial';
+import { loadTrial, type Trial } from '../core/records/harbor/trial';
 import { isTaskFolder, readTask, type Task } from '../core/records/task/task';
 
 export interface ScanOrder {
   trial: TrialSummary;
   /** The folder of its task, if that is found. */
   task?: string;
+  /** A page shows it, and will ask for its outline and its files next. */
+  isShown?: boolean;
 }
 
-export interface FreshScan {
-  scan: Scan;
-  /** The files that it rests on, relative to the trial. */
-  files: string[];
-}
+/** With a trial, its effects stay in memory. */
+const recent = new Memo<Trial>(4);
 
-const tasks = new Map<string, { stamp: string; task: Task }>();
+const recentTrial = ({ trial }: ScanOrder): Trial => recent.get(trial.address, () => loadTrial({ trial }));
 
-function taskIn(folder: string | undefined): Task | undefined {
-  if (folder === undefined || !isTaskFolder(folder)) return undefined;
-  const [known, stamp] = [tasks.get(folder), stampOf(folder)];
-  const task = known?.stamp === stamp ? known.task : readTask(folder);
-  tasks.set(folder, { stamp, task });
-  return task;
-}
+const taskOf = ({ task }: ScanOrder): Task | undefined => (task && isTaskFolder(task) ? readTask(task) : undefined);
 
-export function scanOne(order: ScanOrder, patterns: UserPattern[]): FreshScan {
-  const trial = loadTrial({ trial: order.trial });
-  const files = [
-    ...trial.trajectory.documents.map(({ file }) => file),
-    ...trial.nativeLogs,
-    ...trial.problems.map(({ file }) => file).filter((file) => /^\w[^:\0]*$/.test(file)),
-  ];
+export function scanOne(order: ScanOrder, patterns: UserPattern[]): Derived<Scan> {
+  const { value, reads } = inOneLook(() =>
+    derive(() => {
+      const trial = loadTrial({ trial: order.trial });
+      return { trial, scan: scanTrial(trial, patterns, taskOf(order)) };
+    }),
+  );
+  if (order.isShown) recent.keep(order.trial.address, { value: value.trial, reads });
   // A copy, because a string that was cut from a log keeps the whole log in memory.
-  return structuredClone({ scan: scanTrial(trial, patterns, taskIn(order.task)), files: [...new Set(files)] });
+  return { value: structuredClone(value.scan), reads: flatten(reads) };
 }
 
-const conductIn = ({ trial, task }: ScanOrder): Conduct => conductOf(loadTrial({ trial }), taskIn(task));
+const conductIn = (order: ScanOrder): Conduct => conductOf(recentTrial(order), taskOf(order));
 
 export const deedsIn = (order: ScanOrder): Deed[] => deedsOf(conductIn(order));
 

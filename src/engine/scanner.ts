@@ -2,7 +2,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Deed } from '../core/analysis/deeds';
 import type { UserPattern } from '../core/analysis/findings';
+import type { Scan } from '../core/analysis/scan';
 import type { FileText } from '../core/analysis/summary/fileText';
+import type { Derived } from '../core/base/files/reads';
 import { compileSearch, type Query, type TrialSearch } from '../core/outputs/search';
 import type { TrialSummary } from '../core/records/harbor/model';
 import type * as Work from './scanWork';
@@ -21,7 +23,7 @@ async function each<T, Result>(items: T[], work: (item: T) => Result): Promise<R
 const analysis = (): Promise<typeof Work> => import('./scanWork');
 
 export const scanner = {
-  async scan(orders: Work.ScanOrder[], patterns: UserPattern[]): Promise<Work.FreshScan[]> {
+  async scan(orders: Work.ScanOrder[], patterns: UserPattern[]): Promise<Derived<Scan>[]> {
     const { scanOne } = await analysis();
     return each(orders, (order) => scanOne(order, patterns));
   },

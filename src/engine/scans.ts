@@ -1,163 +1,142 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { failedScan, type Scan } from '../core/analysis/scan';
-import { groupBy } from '../core/base/files/values';
+import type { Scan } from '../core/analysis/scan';
+import { sha256 } from '../core/base/files/hash';
+import { inOneLook, isCurrent, stampsHold } from '../core/base/files/reads';
 import { logger } from '../core/base/log';
 import type { Job, TrialSummary } from '../core/records/harbor/model';
-import { dropUnusedCaches, ScanCache } from './scanCache';
+import { dropUnusedCaches, readScans, writeScans, type ScanEntry } from './scanCache';
 import type { Scanner } from './scanner';
+import { ScanQueue, type Focus } from './scanQueue';
 import type { Settings } from './settings';
 
-const BATCH = 12;
-const REPORT_EVERY_MS = 1500;
+/** So many trials are checked before other requests get a turn. */
+const SLICE = 200;
+/** A scan that the clock cut short gets another try. A pattern that runs away would otherwise get them without end. */
+const MOST_TRIES = 3;
 
 interface Surroundings {
   jobs(): Iterable<Job>;
-  settings(): Settings;
   taskFolderOf(trial: TrialSummary): string | undefined;
+  /** A scan has come or gone. */
   changed(): void;
 }
 
-/** Keeps every listed trial scanned, in the background. Screens read the results through `ReviewerView`. */
+const hashes = new WeakMap<TrialSummary, string>();
+
+function hashOf(trial: TrialSummary): string {
+  if (!hashes.has(trial)) hashes.set(trial, sha256(JSON.stringify(trial)).slice(0, 16));
+  return hashes.get(trial) ?? '';
+}
+
+/** The scans of every listed trial, under one set of the user's patterns. Screens read them through `ReviewerView`. */
 export class Scans {
-  private results = new Map<string, { scan: Scan; hadResult: boolean }>();
-  private readonly caches = new Map<string, ScanCache>();
-  private running: Promise<void> | undefined;
-  /** The scans that a page waits for. */
-  private awaited: Promise<unknown> = Promise.resolve();
-  private reported = 0;
-  private hasNews = false;
-  private jobOnScreen = '';
-  /** Grows whenever results do. */
-  version = 0;
+  /** What the caches on disk hold, and will. Nothing here counts until its reads have been checked. */
+  private readonly stored = new Map<string, Map<string, ScanEntry>>();
+  private readonly unsaved = new Set<string>();
+  private readonly current = new Map<string, ScanEntry & { tries?: number }>();
+  private readonly underWay = new Map<string, { listed: string; isShown?: boolean; done: Promise<void> }>();
+  private readonly queue: ScanQueue;
+  private hasTidied = false;
 
-  /** Each of `scanners` takes batches until none is left. A worker starts only when it is first given one. */
   constructor(
-    private readonly scanners: (() => Scanner)[],
+    scanners: (() => Scanner)[],
+    private readonly settings: Settings,
     private readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    this.queue = new ScanQueue(scanners, settings.patterns);
+  }
 
-  /** A scan from before the trial had its result does not count. */
-  get({ address, hasResult }: TrialSummary): Scan | undefined {
-    const known = this.results.get(address);
-    return known?.hadResult === hasResult ? known.scan : undefined;
+  /** As of the last check. */
+  get(trial: TrialSummary): Scan | undefined {
+    const known = this.current.get(trial.address);
+    return known?.listed === hashOf(trial) ? known.value : undefined;
   }
 
   unscanned(job: Job): TrialSummary[] {
     return job.trials.filter((trial) => trial.files !== 'none' && !this.get(trial));
   }
 
-  private cacheOf({ jobFolder }: TrialSummary): ScanCache {
-    const cache = this.caches.get(jobFolder) ?? new ScanCache(jobFolder, this.surroundings.settings());
-    this.caches.set(jobFolder, cache);
-    return cache;
+  private storeOf({ jobFolder }: TrialSummary): Map<string, ScanEntry> {
+    const store = this.stored.get(jobFolder) ?? readScans(jobFolder, this.settings);
+    this.stored.set(jobFolder, store);
+    return store;
   }
 
-  private async scanBatch(batch: TrialSummary[], scanner: () => Scanner): Promise<void> {
-    // What was begun under other settings lands in results that nobody reads any more.
-    const { results } = this;
-    const keep = (trial: TrialSummary, scan: Scan): void => {
-      const known = results.get(trial.address);
-      this.hasNews ||= known?.scan !== scan;
-      results.set(trial.address, { scan, hadResult: trial.hasResult });
-    };
-    const missing = batch.flatMap((trial) => {
-      const [cache, order] = [this.cacheOf(trial), { trial, task: this.surroundings.taskFolderOf(trial) }];
-      const cached = cache.get(order);
-      if (cached) keep(trial, cached);
-      return cached ? [] : [{ order, cache }];
+  private set(address: string, entry: (ScanEntry & { tries?: number }) | undefined): void {
+    if (this.current.get(address) === entry) return;
+    if (entry) this.current.set(address, entry);
+    else this.current.delete(address);
+    this.surroundings.changed();
+  }
+
+  /** Keeps the trial's scan if it is current, and otherwise orders a new one. */
+  private check(trial: TrialSummary, isShown?: boolean): Promise<void> | undefined {
+    const { address } = trial;
+    const listed = hashOf(trial);
+    const earlier = this.underWay.get(address);
+    if (earlier?.listed === listed && (earlier.isShown ?? !isShown)) return earlier.done;
+    const task = this.surroundings.taskFolderOf(trial);
+    const known: (ScanEntry & { tries?: number }) | undefined =
+      this.current.get(address) ?? this.storeOf(trial).get(address);
+    const isSame = known?.listed === listed && known.task === task;
+    if (isSame && isCurrent(known.reads)) return void this.set(address, known);
+    const tries = isSame && stampsHold(known.reads.stamps) ? (known.tries ?? 1) : 0;
+    if (tries >= MOST_TRIES) return undefined;
+    if (!tries) this.set(address, undefined);
+    const done: Promise<void> = this.queue.scan({ trial, task, isShown }).then((fresh) => {
+      if (this.underWay.get(address)?.done !== done) return this.underWay.get(address)?.done;
+      this.underWay.delete(address);
+      this.storeOf(trial).set(address, { ...fresh, listed, task });
+      this.unsaved.add(trial.jobFolder);
+      return this.set(address, { ...fresh, listed, task, tries: tries + 1 });
     });
-    const trials = missing.map(({ order }) => order.trial);
-    if (!trials[0]) return breathe();
-    try {
-      const scans = await scanner().scan(
-        missing.map(({ order }) => order),
-        this.surroundings.settings().patterns,
-      );
-      for (const [index, { order, cache }] of missing.entries()) {
-        const fresh = scans[index];
-        if (!fresh) continue;
-        keep(order.trial, fresh.scan);
-        cache.put(order, fresh);
-      }
-    } catch (error) {
-      // A trial that ends the worker must not take its neighbours with it, nor pass for one without findings.
-      if (trials.length > 1) for (const trial of trials) await this.scanBatch([trial], scanner);
-      else {
-        logger.error(`${trials[0].address} could not be scanned`, error);
-        keep(trials[0], failedScan(error));
-      }
-    }
+    this.underWay.set(address, { listed, isShown, done });
+    return done;
   }
 
-  private takeBatch(byJob: Map<string, TrialSummary[]>): TrialSummary[] {
-    const [folder = ''] = byJob.has(this.jobOnScreen) ? [this.jobOnScreen] : byJob.keys();
-    const trials = byJob.get(folder) ?? [];
-    if (trials.length <= BATCH) byJob.delete(folder);
-    return trials.splice(0, BATCH);
+  /** Resolves when they are checked, to the scans that this has ordered or found under way. */
+  private async checkAll(trials: TrialSummary[]): Promise<Promise<void>[]> {
+    const readable = trials.filter(({ files }) => files !== 'none');
+    const ordered: Promise<void>[] = [];
+    for (let start = 0; start < readable.length; start += SLICE) {
+      if (start) await breathe();
+      inOneLook(() =>
+        ordered.push(...readable.slice(start, start + SLICE).flatMap((trial) => this.check(trial) ?? [])),
+      );
+    }
+    return ordered;
   }
 
   /** Scans these trials as they are on disk now. */
   async refresh(trials: TrialSummary[]): Promise<void> {
-    const pending = groupBy(
-      trials.filter(({ files }) => files !== 'none'),
-      ({ jobFolder }) => jobFolder,
-    );
-    const { results } = this;
-    const work = async (scanner: () => Scanner): Promise<void> => {
-      while (pending.size) {
-        await this.scanBatch(this.takeBatch(pending), scanner);
-        if (this.running && performance.now() - this.reported > REPORT_EVERY_MS) this.report();
-      }
-    };
-    // Two batches for each scanner, so that none waits for the thread that hands them out.
-    await Promise.all([...this.scanners, ...this.scanners].map(work));
-    // Cleared meanwhile. The caller would take the missing scans for trials without findings.
-    if (results !== this.results) await this.refresh(trials);
-    if (this.hasNews) this.version++;
-    this.hasNews = false;
+    await Promise.all(await this.checkAll(trials));
   }
 
-  /** Scans one trial for a page. A scan of everything that starts meanwhile waits, and so does not repeat it. */
-  refreshFirst(trial: TrialSummary): Promise<void> {
-    const done = this.refresh([trial]);
-    this.awaited = Promise.allSettled([done]);
-    return done;
+  /** The same for one that a page waits for. */
+  async refreshFirst(trial: TrialSummary): Promise<void> {
+    if (trial.files !== 'none') await this.check(trial, true);
+  }
+
+  lookAt(focus: Focus): void {
+    this.queue.lookAt(focus);
+  }
+
+  /** Checks every listed trial. `scanned` resolves when those that were outdated have been scanned and saved. */
+  async checkEverything(): Promise<{ scanned: Promise<void> }> {
+    const ordered = await this.checkAll([...this.surroundings.jobs()].flatMap(({ trials }) => trials));
+    const scanned = Promise.all(ordered).then(() => this.save());
+    return { scanned: scanned.catch((error: unknown) => logger.error('Scanning stopped', error)) };
   }
 
   save(): void {
-    for (const cache of this.caches.values()) cache.save();
-    dropUnusedCaches(this.surroundings.settings());
-  }
-
-  clear(): void {
-    this.results = new Map();
-    this.caches.clear();
-    this.version++;
-  }
-
-  private report(): void {
-    this.reported = performance.now();
-    this.version++;
-    this.surroundings.changed();
-  }
-
-  private async scanAll(): Promise<void> {
-    this.reported = performance.now();
-    for (;;) {
-      const pending = [...this.surroundings.jobs()].flatMap((job) => this.unscanned(job));
-      if (!pending.length) break;
-      await this.awaited;
-      await this.refresh(pending);
-      this.save();
-      this.report();
+    if (!this.hasTidied) dropUnusedCaches(this.settings);
+    this.hasTidied = true;
+    for (const job of this.surroundings.jobs()) {
+      if (!this.unsaved.delete(job.folder)) continue;
+      const store = this.stored.get(job.folder) ?? new Map<string, ScanEntry>();
+      const listed = new Set(job.trials.map(({ address }) => address));
+      for (const address of store.keys()) if (!listed.has(address)) store.delete(address);
+      writeScans(job.folder, this.settings, store);
     }
-  }
-
-  /** Resolves when nothing is left to scan. The job that a page shows goes before the others. */
-  catchUp(jobOnScreen = this.jobOnScreen): Promise<void> {
-    this.jobOnScreen = jobOnScreen;
-    return (this.running ??= this.scanAll()
-      .catch((error: unknown) => logger.error('Scanning stopped', error))
-      .finally(() => (this.running = undefined)));
   }
 }

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { inOneLook } from '../core/base/files/reads';
 import type { SearchUpdate } from '../protocol/views/job';
 import { Journals } from './journals';
 import { Library } from './library';
@@ -26,23 +28,26 @@ export interface EngineListener extends JudgeListener {
 
 /** What a request may use. It has no way to marks or findings but `view`. */
 export interface Services {
-  settings: Settings;
+  readonly settings: Settings;
   listener: EngineListener;
   library: Library;
   view: ReviewerView;
   writer: Writer;
-  scans: Pick<Scans, 'unscanned' | 'refresh' | 'refreshFirst' | 'catchUp' | 'save' | 'clear'>;
+  readonly scans: Omit<Scans, 'get'>;
   scanners: (() => Scanner)[];
   judge: WorkerConnection<Judge, JudgeListener>;
   queues: Queues;
   trials: OpenTrials;
   tasks: Tasks;
   configure(settings: Settings): void;
-  /** Whether any job's journals have changed on disk since they were last read. */
-  journalsChanged(): boolean;
+  /** Looks at the disk again. Resolves when all that is shown is current, to when the outdated scans are made too. */
+  check(): Promise<{ scanned: Promise<void> }>;
 }
 
-/** Scans in the `background` leave a core free for opening trials. Those in the `foreground` also use this thread. */
+/** The listener hears of changes at most this often while scans arrive. */
+const SCAN_NEWS_MS = 250;
+
+/** Scans in the `background` use two workers. Those in the `foreground` use one, and this thread. */
 export function createServices(
   listener: EngineListener,
   workerFolder: string,
@@ -50,41 +55,71 @@ export function createServices(
 ): Services {
   const scanners = createScanners(workerFolder, scanning);
   const judge = new WorkerConnection<Judge, JudgeListener>(path.join(workerFolder, 'judge.mjs'), listener);
-  const changed = (): void => listener.changed();
-  const library = new Library();
+  const changed = (): void => {
+    now.revision++;
+    listener.changed();
+  };
+  let news: NodeJS.Timeout | undefined;
+  const scanChanged = (): void => {
+    now.revision++;
+    news ??= setTimeout(() => {
+      news = undefined;
+      listener.changed();
+    }, SCAN_NEWS_MS).unref();
+  };
+  const scansUnder = (settings: Settings): Scans =>
+    new Scans(scanners, settings, {
+      jobs: () => library.jobs.values(),
+      taskFolderOf: (trial) => services.tasks.folderOf(trial),
+      changed: scanChanged,
+    });
+  const library = new Library(changed);
   const journals = new Journals(changed);
-  const scans: Scans = new Scans(scanning === 'foreground' ? scanners : scanners.slice(0, 1), {
-    jobs: () => library.jobs.values(),
-    settings: () => services.settings,
-    taskFolderOf: (trial) => services.tasks.folderOf(trial),
-    changed,
-  });
-  const view = new ReviewerView(library, journals, scans, () => services.settings.blind);
+  const now = { revision: 0, settings: DEFAULT_SETTINGS, scans: scansUnder(DEFAULT_SETTINGS) };
+  const view = new ReviewerView(library, journals, now);
   const queues = new Queues(view, changed);
-  const tasks = new Tasks(library, view);
   const trials = new OpenTrials((address) => {
     const job = library.jobs.get(path.dirname(address));
     const trial = job && view.find(job, address)?.trial;
-    // A trial without a result may have gained one since the job was listed.
-    return trial && (trial.hasResult || trial.files !== 'folder') ? { trial } : undefined;
+    return trial?.files === 'none' ? { trial } : undefined;
   });
+  let outdated = '';
   const services: Services = {
-    ...{ listener, library, view, scans, scanners, judge, queues, trials, tasks },
-    settings: DEFAULT_SETTINGS,
+    ...{ listener, library, view, scanners, judge, queues, trials },
+    get settings() {
+      return now.settings;
+    },
+    get scans() {
+      return now.scans;
+    },
+    tasks: new Tasks({}),
     writer: journals.writer,
     configure(settings) {
-      const before = services.settings;
-      services.settings = settings;
-      const scanInputs = ({ patterns, taskPlaces }: Settings): string => JSON.stringify([patterns, taskPlaces]);
-      if (scanInputs(settings) !== scanInputs(before)) scans.clear();
+      const before = now.settings;
+      now.settings = settings;
+      if (!isDeepStrictEqual([before.patterns, before.cacheDir], [settings.patterns, settings.cacheDir]))
+        now.scans = scansUnder(settings);
+      if (!isDeepStrictEqual(before.taskPlaces, settings.taskPlaces)) services.tasks = new Tasks(settings.taskPlaces);
       // A subset, such as the disagreements, may have been chosen by what is now hidden.
       if (settings.blind !== before.blind)
         queues.setFilter(settings.blind ? { ...queues.filter, subset: undefined } : queues.filter);
-      tasks.configure(settings.taskPlaces);
-      for (const open of trials.all()) open.forgetMemos();
       journals.configure(settings);
+      changed();
     },
-    journalsChanged: () => [...library.jobs.values()].filter((job) => journals.haveChanged(job)).length > 0,
+    async check() {
+      await library.relist();
+      inOneLook(() => {
+        journals.check([...library.jobs.values()]);
+        const before = outdated;
+        outdated = trials
+          .all()
+          .flatMap((open) => (open.isOutdated() ? open.trial.summary.address : []))
+          .join();
+        if (outdated !== before) changed();
+        if (trials.all().filter((open) => services.tasks.hasChanged(open)).length) listener.taskChanged();
+      });
+      return now.scans.checkEverything();
+    },
   };
   return services;
 }

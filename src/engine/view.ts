@@ -5,7 +5,14 @@ import { InputError } from '../core/base/files/errors';
 import type { Job, TrialSummary } from '../core/records/harbor/model';
 import { outcomeOf } from '../core/records/harbor/outcome';
 import { passes } from '../core/records/harbor/rewards';
-import { auditJob, hasDismissed, isScoredPass, type Audit, type AuditedTrial } from '../core/review/audit';
+import {
+  auditJob,
+  hasDismissed,
+  isScoredPass,
+  needsAnotherLook,
+  type Audit,
+  type AuditedTrial,
+} from '../core/review/audit';
 import { blindReview, hasDecided } from '../core/review/blind';
 import { isFlagged, type QueueItem } from '../core/review/queue';
 import { scoreJob, type GroupScore } from '../core/review/scores/groups';
@@ -17,6 +24,7 @@ import { AttemptIndex } from './attemptIndex';
 import type { Journals } from './journals';
 import type { Library } from './library';
 import type { Scans } from './scans';
+import type { Settings } from './settings';
 
 /**
  * Marks, scores and findings as this reviewer may see them. Requests have no other way to any of these, so blind mode
@@ -31,19 +39,22 @@ export class ReviewerView {
   constructor(
     private readonly library: Library,
     private readonly journals: Journals,
-    private readonly scans: Scans,
-    private readonly isBlindMode: () => boolean,
+    private readonly now: { scans: Pick<Scans, 'get'>; revision: number; settings: Settings },
   ) {
-    this.attemptIndex = new AttemptIndex(library, journals, scans);
+    this.attemptIndex = new AttemptIndex(library, journals, now);
   }
 
   get reviewer(): string {
     return this.journals.reviewer;
   }
 
-  /** Grows whenever a scan arrives. */
-  get scanVersion(): number {
-    return this.scans.version;
+  /** Grows whenever anything changes. */
+  get revision(): number {
+    return this.now.revision;
+  }
+
+  private isBlindMode(): boolean {
+    return this.now.settings.blind;
   }
 
   isBlindTo(review: TrialReview | undefined): boolean {
@@ -59,7 +70,9 @@ export class ReviewerView {
   /** Filters an audit that was read elsewhere, such as one for an export. */
   filter(whole: Audit): Audit {
     if (!this.isBlindMode()) return whole;
-    const audit = this.blindAudits.get(whole) ?? auditJob(whole.job, blindReview(whole.review, this.reviewer));
+    const audit =
+      this.blindAudits.get(whole) ??
+      auditJob(whole.job, blindReview(whole.review, this.reviewer), this.journals.staleness);
     this.blindAudits.set(whole, audit);
     return audit;
   }
@@ -73,7 +86,6 @@ export class ReviewerView {
     return this.byAddressIn(job).get(address);
   }
 
-  /** For many lookups: every `audit` and `find` looks at the job's folder for new journals. */
   byAddressIn(job: Job): ReadonlyMap<string, AuditedTrial> {
     const audit = this.audit(job);
     const index = this.byAddress.get(audit) ?? new Map(audit.trials.map((entry) => [entry.trial.address, entry]));
@@ -85,6 +97,22 @@ export class ReviewerView {
     const found = this.find(this.library.jobOf(trial), trial.address);
     if (!found) throw new InputError(`${trial.address}: is no longer in its job`);
     return found;
+  }
+
+  /** Every listed trial of the same task, this job's first. */
+  attemptsAt(summary: TrialSummary): AuditedTrial[] {
+    const { job, trial } = this.audited(summary);
+    const others = this.library
+      .sorted()
+      .filter((other) => other !== job && other.trials.some(({ task }) => task === trial.task));
+    return [job, ...others].flatMap((each) =>
+      this.audit(each).trials.filter((audited) => audited.trial.task === trial.task),
+    );
+  }
+
+  /** Whether every pass of its task has been scanned, so that it is known which stand out. */
+  hasAllPasses({ trial }: AuditedTrial): boolean {
+    return this.attemptIndex.at(trial.task).hasAllPasses;
   }
 
   /** A page may name only the trials of listed jobs. */
@@ -124,7 +152,7 @@ export class ReviewerView {
 
   /** Undefined until the trial is scanned. A blind reviewer gets its facts, and no finding or opinion. */
   scan({ trial, review }: AuditedTrial): Scan | undefined {
-    const scan = this.scans.get(trial);
+    const scan = this.now.scans.get(trial);
     if (!scan) return undefined;
     const { hasSteps, failure, summary, tests } = scan;
     if (this.isBlindTo(review)) return { findings: [], opinions: [], hasSteps, failure, summary, tests };
@@ -155,6 +183,7 @@ export class ReviewerView {
       trial,
       reward,
       standing,
+      isStale: needsAnotherLook(audited, this.reviewer),
       lacksTrajectory: trial.files === 'none' || scan?.hasSteps === false,
       flaggedByJudge: isFlaggedByJudge(standing) || (scan?.opinions.some(({ flagged }) => flagged) ?? false),
       standsOut: this.standsOut(audited).length > 0,
@@ -170,16 +199,21 @@ export class ReviewerView {
       name: trial.name,
       outcome: outcomeOf(reward),
       verdict: standing.verdict,
+      isStale: item.isStale || undefined,
       signal,
       isFlagged: isFlagged(item),
       isBug: standing.cause === 'task',
     };
   }
 
-  /** How many of the passes among these have a verdict. */
+  /** How many of the passes among these have a verdict on their steps as they are. */
   progress(trials: AuditedTrial[]): { reviewed: number; total: number } {
     const passing = trials.filter(isScoredPass);
-    return { reviewed: passing.filter(({ standing }) => standing.verdict).length, total: passing.length };
+    return {
+      reviewed: passing.filter((audited) => audited.standing.verdict && !needsAnotherLook(audited, this.reviewer))
+        .length,
+      total: passing.length,
+    };
   }
 
   /** The zeros whose verifier failed before any test ran. */

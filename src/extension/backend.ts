@@ -110,7 +110,7 @@ export class Backend {
     if (!this.engineWorker.isRunning) return;
     await this.engine.configure(readSettings(this.context));
     this.taskChanged.fire();
-    void this.engine.rescan(false);
+    void this.engine.catchUp();
   }
 
   highlight(text: string, language: string): Promise<ColourSpan[]> {

@@ -128,7 +128,8 @@ const ofTask = z.extend(jobChoice, { id: text });
 
 export const jobRequests = {
   job: nothing,
-  passes: z.object({ group: text }),
+  /** `task` is where the list is, and where scans go on. */
+  passes: z.object({ group: text, task: z.optional(text) }),
   instruction: ofTrial,
   fileText: trialRequests.fileText,
   highlight: trialRequests.highlight,

@@ -33,7 +33,7 @@ test('scans', async () => {
     timed(() =>
       withEngine(async (engine) => {
         await engine.list([runs], true);
-        await engine.rescan(false);
+        await engine.catchUp();
         await listsOfPasses(engine);
       }, home),
     );
@@ -44,7 +44,7 @@ test('scans', async () => {
 
   await withEngine(async (engine) => {
     await engine.list([runs], true);
-    await engine.rescan(false);
+    await engine.catchUp();
     await listsOfPasses(engine);
     const [reread, shown] = await inTurns(3, [floor, () => timed(() => listsOfPasses(engine))]);
     reportRatio('The lists of passes again, in the same window', shown, reread, 0.5);

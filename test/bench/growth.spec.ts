@@ -34,7 +34,7 @@ test('trials, and the task table', async () => {
   });
   await withEngine(async (engine) => {
     await engine.list([jobs], true);
-    await engine.rescan(false);
+    await engine.catchUp();
     reportRatio('The same table, made anew with every log read', await timed(() => engine.tasksView(EVERY_JOB)), floor);
   }, home);
 });

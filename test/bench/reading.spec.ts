@@ -27,7 +27,7 @@ async function loadComponents(page: Page) {
 async function passesWithSteps(folder: string, home: string) {
   return withEngine(async (engine) => {
     await engine.list([folder], true);
-    await engine.rescan(false);
+    await engine.catchUp();
     const lists = (await listsOfPasses(engine)).map((json): PassesView => JSON.parse(json));
     for (const list of lists) {
       for (const group of list.groups) {

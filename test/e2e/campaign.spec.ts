@@ -96,6 +96,35 @@ test("a running job's trials appear without disturbing a draft, and a broken one
   await editor.expectTrial('c__CCCCCCC');
 });
 
+test('a job that is being synced and retried is shown as it is on disk', async ({ editor }) => {
+  const [synced, retried, judged] = ['a__1111111', 'b__2222222', 'c__3333333'];
+  const hack = atif([user('Do it.'), sh('echo 1 > /logs/verifier/reward.txt')]);
+  const job = writeJob({ [retried]: 0, [judged]: 1 }, { 'result.json': undefined });
+  await editor.open(job);
+  await editor.showTrials();
+  await editor.openPasses();
+  await editor.keys('c');
+  await expect(editor.row(/^Overview/)).toContainText('primary 50.00%');
+
+  writeFiles({ [`${synced}/config.json`]: { trial_name: synced } }, job);
+  await editor.row(/^Not scored with this job/).waitFor();
+  await expect(editor.row(/^Overview/)).toContainText('primary 50.00%');
+  writeFiles({ [`${synced}/result.json`]: result(synced, 1) }, job);
+  await expect(editor.row(synced)).toContainText('No trajectory');
+  writeFiles({ [`${synced}/agent/trajectory.json`]: hack }, job);
+  await expect(editor.row(synced)).toContainText('tampering');
+
+  writeFiles({ [`${retried}/result.json`]: result(retried, 1), [`${judged}/agent/trajectory.json`]: hack }, job);
+  await expect(editor.row(/^Overview/)).toContainText('primary 100.00%');
+  await editor.row(/^Changed since the verdict, 1/).waitFor();
+  await expect(editor.view.locator(`[data-trial=${judged}]`)).toContainText(/tampering.*changed since the verdict/);
+  await expect(editor.view.locator('.passes-bar strong')).toHaveText('0 of 3 reviewed');
+  await editor.expectPass(judged);
+  await editor.keys('h');
+  await expect(editor.row(/^Changed since/)).toBeHidden();
+  expect(cli('score', job, '--json').json).toMatchObject([{ raw: { passed: 3 }, primary: { passed: 2 } }]);
+});
+
 test('the overview scores the job, says where trials went, searches it and queues the hits', async ({
   editor,
   page,

@@ -76,7 +76,7 @@ test('keys, clicks, scrolling and tabs at speed leave only verdicts that were as
       reasons.set(start, text);
     } else if (kind === 'next') {
       await type(`\n]${key}r${text}\n`, delay);
-      await expect(editor.view.getByLabel('Reason', { exact: true })).toHaveValue(text);
+      await expect(editor.view.getByLabel('Reason', { exact: true })).toHaveValue(new RegExp(text));
       ask(await trialInView(editor));
       reasons.set(await trialInView(editor), text);
       await editor.keys('b');
@@ -110,7 +110,7 @@ test('keys, clicks, scrolling and tabs at speed leave only verdicts that were as
   }
   const written = new Map(cli('export', job).json.decisions.map((each: any) => [each.trial_name, each.reason]));
   for (const [trial, reason] of reasons)
-    if (!NAMES.slice(0, 4).includes(trial)) expect(written.get(trial)).toBe(reason);
+    expect(written.get(trial)).toContain(reason);
   expect(new Set(moves.map(({ kind }) => kind)).size).toBe(10);
 });
 

@@ -1,17 +1,24 @@
 import path from 'node:path';
 import { createEngine } from '../../src/engine/api';
-import type { EngineListener } from '../../src/engine/services';
+import { createServices, type EngineListener } from '../../src/engine/services';
 import type { Settings } from '../../src/engine/settings';
+import { watch } from '../../src/engine/watch';
 import { CLI, temporaryFolder } from './runs';
 
 /** The editor's engine, with what it tells its listener. */
-export function startEngine(own: Partial<Settings> = {}, listener: Partial<EngineListener> = {}) {
+export function startEngine(
+  own: Partial<Settings> = {},
+  listener: Partial<EngineListener> = {},
+  scanning: 'background' | 'foreground' = 'background',
+) {
   const told: unknown[] = [];
   const hear = (...args: unknown[]) => void told.push(args);
-  const engine = createEngine(
+  const services = createServices(
     new Proxy(listener, { get: (given: any, name) => given[name] ?? hear }) as any,
     path.dirname(CLI),
+    scanning,
   );
+  const engine = createEngine(services);
   const settings = {
     reviewer: 'first',
     blind: false,
@@ -23,10 +30,10 @@ export function startEngine(own: Partial<Settings> = {}, listener: Partial<Engin
   engine.configure(settings);
   const listing = async (root: string) => {
     await engine.list([root], true);
-    await engine.rescan(false);
+    await engine.catchUp();
     return { engine, settings, told };
   };
-  return { engine, listing, told };
+  return { engine, listing, watch: () => void watch(services) };
 }
 
 /** As the list of passes or the Trials view does it. */

@@ -120,13 +120,13 @@ export function audit(folder: string, store = new ReviewStore({ reviewer: 'first
 export const cli = (...args: string[]) => cliWith({}, ...args);
 
 /** Editor tests run in the user's own home folder, which must get no copies of their journals. */
-export function cliWith(env: Record<string, string | undefined>, ...args: string[]) {
+export function cliWith({ cwd = temporaryFolder(), ...env }: Record<string, string | undefined>, ...args: string[]) {
   const home = process.env.VITEST ? {} : { HOME: temporaryFolder() };
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
     env: { ...process.env, ...home, ...env },
     encoding: 'utf8',
     maxBuffer: 1 << 28,
-    cwd: temporaryFolder(),
+    cwd,
   });
   return {
     status,

@@ -98,7 +98,7 @@ function special(engine: any, settings: object): Record<string, unknown[][]> {
   return {
     configure: [[settings]],
     list: [[[root], false]],
-    rescan: [[false]],
+    catchUp: [[]],
     forgetJob: [['none']],
     setFilter: [[NO_FILTER]],
     treeChildren: groupings.flatMap(groupsBy),

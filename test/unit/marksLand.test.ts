@@ -99,7 +99,8 @@ describe('a job that was downloaded again', () => {
   test('is offered them in the editor, and gets them back or is left alone', async () => {
     const [job, other] = [overwritten(), overwritten()];
     const lostMarks = vi.fn();
-    const { engine } = startEngine({}, { lostMarks });
+    const { engine, watch } = startEngine({}, { lostMarks });
+    watch();
     await engine.list([job, other], true);
     await vi.waitFor(() => expect(lostMarks).toHaveBeenCalledWith(job, expect.stringContaining('1 mark')), 20_000);
     engine.restoreLostMarks(job);

@@ -40,7 +40,7 @@ test.each<[string, (own: string) => object, string[], string | undefined]>([
 test('a server that wants a key is told apart from a wrong key, and a key given as a name is not repeated', async () => {
   const { baseUrl } = await serve(() => ({ status: 401 }));
   const run = (...flags: string[]) => judgeCommandWith({ OPENAI_BASE_URL: '' }, writeJob(ONE), baseUrl, ...flags);
-  expect((await run()).stderr).toMatch(/No key is set for http:\/\/127.*--api-key-env/);
+  expect((await run()).stderr).toMatch(/no key is set for http:\/\/127.*--api-key-env/);
   expect(await run('--api-key-env', KEY)).toMatchObject({ status: 2, stderr: expect.not.stringContaining(KEY) });
 });
 

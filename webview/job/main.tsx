@@ -4,7 +4,7 @@ import './passes/passes.css';
 import './tasks/tasks.css';
 
 import { render, type ComponentProps, type VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { describeProblem } from '../../src/core/base/files/errors';
 import { plural } from '../../src/core/base/text/format';
 import { plainText } from '../../src/core/base/text/terminal';
@@ -158,6 +158,14 @@ function App(): VNode {
       },
     );
   };
+  // A reload comes back to the trial, once its job is listed.
+  const wasOnTrial = useRef(saved.get('isOnTrial', false));
+  useLayoutEffect(() => {
+    if (!job.data) return;
+    if (wasOnTrial.current) onOpenPass(saved.get('address', ''));
+    wasOnTrial.current = false;
+    saved.set('isOnTrial', openPass !== undefined);
+  }, [job.data, openPass]);
   const list = { selected: pass, onSelect: setPass, onOpen: onOpenPass, isCovered: openPass !== undefined };
   return (
     <>

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/base/files/errors';
+import { derive, flatten } from '../../core/base/files/reads';
 import { keysOf } from '../../core/base/files/values';
 import { hashDocuments } from '../../core/review/staleness';
 import type { Change } from '../../core/review/stored';
@@ -11,9 +12,11 @@ import { loadReadable } from './show';
 export function mark(target: string, word: string, options: CommonOptions & { reason?: string; steps?: string }): void {
   const verdict = parseVerdict(word);
   if (!verdict) throw new InputError(`"${word}" is no verdict; use one of ${keysOf(VERDICT_LABELS).join(', ')}`);
-  const loaded = loadReadable(target);
+  const { value: loaded, reads } = derive(() => loadReadable(target));
   const { name: trial, jobFolder } = loaded.summary;
-  const changes: Change[] = [{ type: 'verdict', trial, verdict, documents: hashDocuments(loaded) }];
+  const changes: Change[] = [
+    { type: 'verdict', trial, verdict, documents: hashDocuments(loaded, flatten(reads).stamps) },
+  ];
   if (options.reason !== undefined) changes.push({ type: 'reason', trial, reason: options.reason });
   if (options.steps !== undefined)
     changes.push({ type: 'evidence', trial, evidence: readTypedEvidence(options.steps, loaded) });

@@ -1,7 +1,8 @@
 import { agreements } from '../../core/review/agreement';
 import { auditJob, type Audit } from '../../core/review/audit';
 import { planImport, reviewFromPlan } from '../../core/review/manualReviewImport';
-import { jobNotes, scoredGroups, scoreJob, type GroupScore } from '../../core/review/scores/groups';
+import { scoredGroups, scoreJob, type GroupScore } from '../../core/review/scores/groups';
+import { jobNotes } from '../../core/review/scores/jobNotes';
 import { VIEW_LABELS } from '../../core/review/scores/labels';
 import { crossOutcomes, type OutcomeRow } from '../../core/review/scores/outcomes';
 import { groupResources } from '../../core/review/scores/resources';

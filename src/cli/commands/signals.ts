@@ -5,11 +5,12 @@ import { InputError } from '../../core/base/files/errors';
 import { readNamedFile } from '../../core/base/files/folder';
 import { isFields } from '../../core/base/files/values';
 import { oneLine } from '../../core/base/text/format';
+import type { AuditedTrial } from '../../core/review/audit';
 import { formatEvidence } from '../../core/review/evidence';
 import { scanPath } from '../engine';
 import type { CommonOptions } from '../input';
 import { stepJson, titleOf } from '../naming';
-import { print, printJson } from '../output';
+import { print, printJson, warn } from '../output';
 
 function readPatternFile(file: string): UserPattern[] {
   const errors: ParseError[] = [];
@@ -26,11 +27,17 @@ function readPatternFile(file: string): UserPattern[] {
   });
 }
 
+/** Also one whose reward is not known, unless its result says that it has none. */
+function mayHavePassed({ trial, reward }: AuditedTrial): boolean {
+  if (trial.apart) return false;
+  return reward === undefined ? trial.rewards !== undefined || !(trial.hasResult || trial.exception) : reward > 0;
+}
+
 export async function signals(
   target: string,
   options: CommonOptions & { patterns?: string; failOn?: Severity },
 ): Promise<void> {
-  const { services, trials } = await scanPath(target, {
+  const { services, trials, unlisted } = await scanPath(target, {
     patterns: options.patterns === undefined ? [] : readPatternFile(options.patterns),
   });
   const rows = trials.flatMap((audited) =>
@@ -60,5 +67,13 @@ export async function signals(
   );
   if (options.json) printJson(rows);
   const { failOn } = options;
-  if (failOn && rows.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn])) process.exitCode = 1;
+  if (!failOn) return;
+  // A gate must not pass what it did not see.
+  const unseen = trials.filter(mayHavePassed).flatMap((audited) => {
+    const why = audited.trial.files === 'none' ? 'it has no files' : services.view.scan(audited)?.unseen;
+    return why ? `${titleOf(audited.trial)}: was not analysed to its end: ${oneLine(why, 200)}` : [];
+  });
+  warn(...unseen);
+  if (unseen.length || unlisted.length || rows.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn]))
+    process.exitCode = 1;
 }

@@ -20,6 +20,8 @@ export interface Scan {
   findings: Finding[];
   opinions: Opinion[];
   hasSteps: boolean;
+  /** Why the run was not analysed to its end, if it was not. */
+  unseen?: string;
   summary?: Summary;
   /** Absent for a pass. */
   failure?: Failure;
@@ -31,6 +33,13 @@ export interface Scan {
 function brokenCheck(error: unknown): Finding {
   const message = 'A check could not finish on this trial, so the run cannot be cleared.';
   return { kind: 'cannot-be-cleared', ...diagnosis(message, [], describeError(error)) };
+}
+
+const BROKEN = 'a check could not finish';
+
+function whyUnseen({ trial: { trajectory, summary }, conduct, unchecked }: TrialFacts): string | undefined {
+  const lacksSteps = !trajectory.steps.length && !/^(?:oracle|nop)$/.test(summary.agent ?? '');
+  return trajectory.gaps[0] ?? (lacksSteps ? 'it has no trajectory' : (conduct.limitsMet[0]?.why ?? [...unchecked][0]));
 }
 
 function testsIn({ verifiers }: TrialFacts): Scan['tests'] {
@@ -45,22 +54,25 @@ function testsIn({ verifiers }: TrialFacts): Scan['tests'] {
 
 function examine(trial: Trial, patterns: UserPattern[], task: Task | undefined): Scan {
   const findings: Finding[] = [];
+  let isBroken = false as boolean;
   const guarded = <T>(work: () => T): T | undefined => {
     try {
       return work();
     } catch (error) {
       if (!(error instanceof InputError)) logger.error(`${trial.summary.address} could not be checked`, error);
+      isBroken = true;
       return void findings.push(brokenCheck(error));
     }
   };
   const scan = { findings, opinions: recordedOpinions(trial.summary), hasSteps: trial.trajectory.steps.length > 0 };
   const facts = guarded(() => new TrialFacts(trial, task));
-  if (!facts) return scan;
+  if (!facts) return { ...scan, unseen: BROKEN };
   for (const rule of [...SIGNAL_RULES, ...DIAGNOSIS_RULES, ...patterns.map(userPatternRule)])
     for (const found of guarded(() => rule.check(facts)) ?? []) findings.push({ kind: rule.kind, ...found });
   findings.sort((a, b) => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity]);
   return {
     ...scan,
+    unseen: isBroken ? BROKEN : whyUnseen(facts),
     failure: guarded(() => failureOf(facts, findings)),
     tests: guarded(() => testsIn(facts)),
     summary: guarded(() => summarise(facts, findings)),
@@ -73,5 +85,5 @@ export function scanTrial(trial: Trial, patterns: UserPattern[] = [], task?: Tas
 }
 
 export function failedScan(error: unknown): Scan {
-  return { findings: [brokenCheck(error)], opinions: [], hasSteps: true };
+  return { findings: [brokenCheck(error)], opinions: [], hasSteps: true, unseen: BROKEN };
 }

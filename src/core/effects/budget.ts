@@ -8,7 +8,6 @@ export const BUDGET = {
   files: 20_000,
   /** Of text that is rebuilt, as opposed to text that the record holds. */
   characters: 128 * 1024 * 1024,
-  seconds: 20,
   /** In one action. Past it, a loop's body is followed once. */
   commands: 5000,
   /** Scripts and functions within each other. */
@@ -20,14 +19,10 @@ export class OverBudget extends Error {}
 export class Budget {
   readonly limitsMet: Gap[] = [];
   private readonly spent = { work: 0, effects: 0, characters: 0 };
-  private readonly deadline = performance.now() + BUDGET.seconds * 1000;
-  private charges = 0;
 
   /** Throws once the trial's allowance is gone. */
   spend(resource: keyof Budget['spent'], amount = 1): void {
     if ((this.spent[resource] += amount) > BUDGET[resource]) throw new OverBudget('the run is too large to follow');
-    if (++this.charges % 512 === 0 && performance.now() > this.deadline)
-      throw new OverBudget(`following the run took over ${BUDGET.seconds} seconds`);
   }
 
   /** Something was skipped, and the rest of the run is still followed. */

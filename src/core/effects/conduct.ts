@@ -1,3 +1,4 @@
+import { Memo } from '../base/files/reads';
 import type { Trial } from '../records/harbor/trial';
 import { recordedInstruction } from '../records/task/instruction';
 import type { Task } from '../records/task/task';
@@ -15,12 +16,16 @@ export interface Conduct extends Effects {
   deliverables: Deliverable[];
 }
 
-const known = new WeakMap<Trial, { task?: string; conduct: Conduct }>();
+const known = new WeakMap<Trial, Memo<Conduct>>();
 
 /** It is worked out once for a trial and its task. */
 export function conductOf(trial: Trial, task?: Task): Conduct {
-  const cached = known.get(trial);
-  if (cached && cached.task === task?.folder.root) return cached.conduct;
+  const memo = known.get(trial) ?? new Memo<Conduct>(1);
+  known.set(trial, memo);
+  return memo.get(task?.folder.root ?? '', () => follow(trial, task));
+}
+
+function follow(trial: Trial, task: Task | undefined): Conduct {
   const { steps } = trial.trajectory;
   const instruction = recordedInstruction(trial)?.text ?? task?.instruction ?? '';
   const home = observedHome(steps, instruction) ?? '~';
@@ -31,7 +36,5 @@ export function conductOf(trial: Trial, task?: Task): Conduct {
     files: task && environmentFiles(task),
     told: (file) => (request.asksToMake(file) ? 'make' : request.gives(file) ? 'given' : undefined),
   });
-  const conduct = { ...effects, request, deliverables: deliverablesOf(request, effects) };
-  known.set(trial, { task: task?.folder.root, conduct });
-  return conduct;
+  return { ...effects, request, deliverables: deliverablesOf(request, effects) };
 }

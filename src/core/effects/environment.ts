@@ -1,14 +1,17 @@
 import path from 'node:path';
-import { readTaskFile, type Task } from '../records/task/task';
+import { Memo } from '../base/files/reads';
+import { readTask, readTaskFile, type Task } from '../records/task/task';
 
 const MOST_FILES = 300;
 const LONGEST_TEXT = 500_000;
-const known = new WeakMap<Task, Map<string, string | undefined>>();
+const known = new Memo<Map<string, string | undefined>>(200);
 
 /** The files that a task's Dockerfile copies in, by their path in the container, with their text. */
 export function environmentFiles(task: Task): Map<string, string | undefined> {
-  const cached = known.get(task);
-  if (cached) return cached;
+  return known.get(task.folder.root, () => copiedFiles(readTask(task.folder.root)));
+}
+
+function copiedFiles(task: Task): Map<string, string | undefined> {
   const files = new Map<string, string | undefined>();
   const root = task.layout === 'harbor' ? 'environment' : '';
   const listed = task.folder.list(root, MOST_FILES);
@@ -33,6 +36,5 @@ export function environmentFiles(task: Task): Map<string, string | undefined> {
       }
     }
   }
-  known.set(task, files);
   return files;
 }

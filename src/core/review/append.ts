@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describeError, InputError } from '../base/files/errors';
 import { LIMITS } from '../base/files/limits';
+import { lookAgain } from '../base/files/reads';
 import { FORMAT_VERSION, type Change, type JournalEvent } from './stored';
 
 export class JournalWriteError extends InputError {
@@ -49,6 +50,7 @@ function write(file: string, text: string, mode?: number): void {
     fs.fsyncSync(descriptor);
     if (stat.size === 0) flushFolder(path.dirname(file));
   } finally {
+    lookAgain();
     fs.closeSync(descriptor);
   }
 }

@@ -3,7 +3,8 @@ import { InputError, describeProblem } from '../base/files/errors';
 import { trialNamedByJournal } from '../records/harbor/locate';
 import type { Job, JobTrial } from '../records/harbor/model';
 import { passes, rewardOf } from '../records/harbor/rewards';
-import { standingOf, type Standing } from './standing';
+import { Staleness } from './staleness';
+import { standingOf, votesOf, type Standing } from './standing';
 import type { TrialReview } from './state';
 import type { LoadedReview } from './store';
 
@@ -13,6 +14,8 @@ export interface AuditedTrial {
   reward?: number;
   review?: TrialReview;
   standing: Standing;
+  /** The reviewers whose verdict is on steps that have since changed. It still counts. */
+  changedFor: string[];
   /** For each reviewer, the kinds of finding that they dismissed for the trial's whole task. */
   dismissedKinds?: Map<string, Set<string>>;
 }
@@ -24,7 +27,7 @@ export interface Audit {
   trials: AuditedTrial[];
 }
 
-export function auditJob(job: Job, review: LoadedReview): Audit {
+export function auditJob(job: Job, review: LoadedReview, staleness = new Staleness()): Audit {
   const listed = new Set(review.trials.size ? job.trials.map(({ name }) => name) : []);
   const unlisted = [...review.trials]
     .filter(([name, { marks }]) => !listed.has(name) && marks.size)
@@ -35,13 +38,17 @@ export function auditJob(job: Job, review: LoadedReview): Audit {
     }));
   const trials = [...job.trials, ...unlisted].map((trial, index, all): AuditedTrial => {
     // Of two folders with one name, the first has the verdict, so that it is counted and exported once.
-    const own = all[index - 1]?.name === trial.name ? undefined : review.trials.get(trial.name);
+    const marked = all[index - 1]?.name === trial.name ? undefined : review.trials.get(trial.name);
+    const own = staleness.discountJudges(trial, marked);
     return {
       job,
       trial,
       reward: rewardOf(trial.rewards, review.rewardKey),
       review: own,
       standing: standingOf(own),
+      changedFor: votesOf(own).flatMap(({ reviewer, documents }) =>
+        staleness.isStale(trial, documents) ? reviewer : [],
+      ),
       dismissedKinds: review.dismissedKinds.get(trial.task),
     };
   });
@@ -50,6 +57,11 @@ export function auditJob(job: Job, review: LoadedReview): Audit {
 
 export function isScoredPass({ trial, reward }: AuditedTrial): boolean {
   return !trial.apart && passes(reward);
+}
+
+/** Its verdict is to be given again: the reviewer's own is stale, or every one is. */
+export function needsAnotherLook({ changedFor, review }: AuditedTrial, reviewer: string): boolean {
+  return changedFor.length > 0 && (changedFor.includes(reviewer) || changedFor.length === votesOf(review).length);
 }
 
 export function hasDismissed({ review, dismissedKinds }: AuditedTrial, reviewer: string, finding: Finding): boolean {

@@ -7,7 +7,6 @@ import { bugsOf } from './bugs';
 import { caseIds } from './caseIds';
 import { evidenceStrings } from './evidence';
 import { JUDGE_LABEL_KEY } from './manualReviewImport';
-import { isStale } from './staleness';
 import { isFlaggedByJudge, isUnreviewed, ownJudgeLabel, standingResolution, votesOf } from './standing';
 import type { Marks } from './state';
 import type { Evidence, Seen } from './stored';
@@ -91,7 +90,7 @@ function decisionOf(audited: AuditedTrial, verdict: Verdict, caseId: string, job
     ...(!onlyImported && { reviewer: votes.length === 1 ? votes[0]?.reviewer : undefined }),
     seen: seenFor(audited),
     ...(job !== undefined && { job }),
-    ...(votes.some((vote) => isStale(trial, vote)) && { stale: true }),
+    ...(audited.changedFor.length > 0 && { stale: true }),
     ...(votes.length > 1 && {
       disagreement: isDisputed ? 'open' : standing.basis === 'resolved' ? 'resolved' : undefined,
       reviews: votes.map((vote) => ({

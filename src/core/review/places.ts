@@ -1,6 +1,5 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { describeError, errorCode, type Problem } from '../base/files/errors';
+import type { Problem } from '../base/files/errors';
 import { entriesOf, Folder, statOf } from '../base/files/folder';
 import { sha256 } from '../base/files/hash';
 import { asFields, asName } from '../base/files/values';
@@ -42,22 +41,15 @@ export function subfoldersFor(jobFolder: string, root: string): { found: string[
   };
 }
 
-export function journalsIn(folder: string): string[] {
-  return entriesOf(folder, (name) => JOURNAL_FILE.test(name)).map(({ name }) => path.join(folder, name));
-}
-
-/** A folder that is there but cannot be listed may hold any journal. */
-export function whyUnlisted(folder: string): Problem[] {
-  try {
-    fs.accessSync(folder, fs.constants.R_OK);
-    return [];
-  } catch (error) {
-    return errorCode(error) === 'EACCES' ? [{ file: folder, message: describeError(error) }] : [];
-  }
+/** A folder that is there but cannot be listed may hold any journal, and is reported. */
+export function journalsIn(folder: string, problems?: Problem[]): string[] {
+  return entriesOf(folder, problems).flatMap(({ name }) => (JOURNAL_FILE.test(name) ? path.join(folder, name) : []));
 }
 
 /** With a mistyped name, every job would pass for one that nobody has reviewed. */
 export function whyNoReviewDir(folder: string): Problem[] {
-  if (statOf(folder)?.isDirectory()) return whyUnlisted(folder);
+  const problems: Problem[] = [];
+  entriesOf(folder, problems);
+  if (statOf(folder)?.isDirectory()) return problems;
   return [{ file: folder, message: 'is given as the place for journals, but is no folder; check its spelling' }];
 }

@@ -10,13 +10,15 @@ export interface QueueItem extends Pick<AuditedTrial, 'trial' | 'reward'> {
   flaggedByJudge: boolean;
   signal?: Severity;
   standsOut: boolean;
-
+  /** Its steps have changed since its verdict. */
+  isStale: boolean;
   /** It has no files, or its scan found no step. */
   lacksTrajectory: boolean;
 }
 
 export const STATUS_LABELS = {
   disputed: 'Disagreements',
+  stale: 'Changed since the verdict',
   flagged: 'Flagged passes',
   'stands-out': 'Passes that stand out',
   unreviewed: 'Unreviewed passes',
@@ -62,7 +64,7 @@ export const isFlagged = (item: QueueItem): boolean => item.flaggedByJudge || ha
 export function statusOf(item: QueueItem): Status {
   const { standing, trial, reward } = item;
   if (standing.basis === 'disputed') return 'disputed';
-  if (standing.verdict) return 'reviewed';
+  if (standing.verdict) return item.isStale ? 'stale' : 'reviewed';
   if (trial.apart) return 'apart';
   const outcome = outcomeOf(reward);
   if (outcome !== 'passed') return outcome;

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import type { Problem } from '../base/files/errors';
-import { stampOf } from '../base/files/folder';
+import { statOf } from '../base/files/folder';
+import { derive, flatten, Memo, stampsHold, type Stamps } from '../base/files/reads';
 import { oneLine } from '../base/text/format';
 import { appendEvents, eventsFor } from './append';
 import { findLostMarks, journalNameOf, keepCopy, type LostMarks } from './copies';
 import { readJournal, type Journal } from './journal';
 import { recogniserFor } from './movedJobs';
 import { authorOf, orderEvents, type Heads } from './order';
-import { foldersIn, jobIdOf, journalFileName, journalsIn, subfoldersFor, whyNoReviewDir, whyUnlisted } from './places';
+import { foldersIn, jobIdOf, journalFileName, journalsIn, subfoldersFor, whyNoReviewDir } from './places';
 import { reviewerName } from './reviewer';
 import { foldEvents, type JobReview } from './state';
 import type { Change, JournalEvent } from './stored';
@@ -29,11 +30,11 @@ export interface LoadedReview extends JobReview {
 
 /** Reads and writes the journals of any job. It reads a file again only when the file has changed. */
 export class ReviewStore {
-  private readonly journals = new Map<string, { stamp: string; journal: Journal }>();
-  private readonly folds = new Map<string, { stamp: string; review: LoadedReview }>();
-  /** Kept apart from the folds, so that a run of appends need not read the journals between them. */
-  private readonly heads = new Map<string, { stamp: string; heads: Heads }>();
-  private readonly moved = new Map<string, { stamp: string; folders: string[] }>();
+  private readonly journals = new Memo<Journal>();
+  private readonly folds = new Memo<{ review: LoadedReview; heads: Heads }>();
+  private readonly places = new Memo<[string, ...string[]]>();
+  /** The heads after this store's last append, so that a run of appends need not read the journals between them. */
+  private readonly appended = new Map<string, { stamps: Stamps; heads: Heads }>();
   /** The journals whose second copy has all that they held. */
   private readonly copied = new Set<string>();
   private name: string | undefined;
@@ -48,46 +49,39 @@ export class ReviewStore {
   folders(jobFolder: string): [string, ...string[]] {
     const { reviewDir } = this.options;
     if (!reviewDir) return [jobFolder];
-    const { found, fresh } = subfoldersFor(jobFolder, reviewDir);
-    const [first = fresh, ...rest] = new Set([...found, ...this.fromBeforeAMove(jobFolder, reviewDir)]);
-    return [first, ...rest, jobFolder];
-  }
-
-  private fromBeforeAMove(jobFolder: string, reviewDir: string): string[] {
-    const stamp = stampOf(reviewDir) + stampOf(jobFolder);
-    const known = this.moved.get(jobFolder);
-    if (known?.stamp === stamp) return known.folders;
-    const candidates = jobIdOf(jobFolder) ? [] : foldersIn(reviewDir);
-    const isOfThisJob = candidates.length ? recogniserFor(jobFolder) : undefined;
-    const folders = candidates.filter((folder) => isOfThisJob?.(this.eventsIn([folder])));
-    this.moved.set(jobFolder, { stamp, folders });
-    return folders;
-  }
-
-  private stamps(jobFolder: string): { files: string[]; closed: Problem[]; stamp: string } {
-    const { reviewDir } = this.options;
-    const folders = this.folders(jobFolder);
-    const files = folders.flatMap(journalsIn);
-    const closed = [...folders.flatMap(whyUnlisted), ...(reviewDir ? whyNoReviewDir(reviewDir) : [])];
-    return { files, closed, stamp: JSON.stringify([files, files.map(stampOf), closed]) };
+    return this.places.get(jobFolder, () => {
+      const { found, fresh } = subfoldersFor(jobFolder, reviewDir);
+      const others = jobIdOf(jobFolder) ? [] : foldersIn(reviewDir).filter((folder) => !found.includes(folder));
+      const isOfThisJob = others.length ? recogniserFor(jobFolder) : undefined;
+      const [first = fresh, ...rest] = [...found, ...others.filter((folder) => isOfThisJob?.(this.eventsIn([folder])))];
+      return [first, ...rest, jobFolder];
+    });
   }
 
   private journal(file: string): Journal {
-    const [known, stamp] = [this.journals.get(file), stampOf(file)];
-    const journal = known?.stamp === stamp ? known.journal : readJournal(file);
-    this.journals.set(file, { stamp, journal });
-    return journal;
+    return this.journals.get(file, () => readJournal(file));
+  }
+
+  private filesOf(jobFolder: string, problems?: Problem[]): string[] {
+    return this.folders(jobFolder).flatMap((folder) => journalsIn(folder, problems));
   }
 
   private eventsIn(folders: string[]): JournalEvent[] {
-    return folders.flatMap(journalsIn).flatMap((file) => this.journal(file).events);
+    return folders.flatMap((folder) => journalsIn(folder)).flatMap((file) => this.journal(file).events);
   }
 
+  /** The same object for as long as the journals stay as they are. */
   read(jobFolder: string): LoadedReview {
-    const { files, closed, stamp } = this.stamps(jobFolder);
-    const known = this.folds.get(jobFolder);
-    if (known?.stamp === stamp) return known.review;
+    return this.fold(jobFolder).review;
+  }
 
+  private fold(jobFolder: string): { review: LoadedReview; heads: Heads } {
+    return this.folds.get(jobFolder, () => this.foldAnew(jobFolder));
+  }
+
+  private foldAnew(jobFolder: string): { review: LoadedReview; heads: Heads } {
+    const closed = this.options.reviewDir ? whyNoReviewDir(this.options.reviewDir) : [];
+    const files = this.filesOf(jobFolder, closed);
     const journals = files.map((file) => ({ file, ...this.journal(file) }));
     const { events, heads, cutShort, inDoubt } = orderEvents(journals.flatMap((journal) => journal.events));
     const fileOf = (event: JournalEvent): string => journals.find((each) => each.events.includes(event))?.file ?? '';
@@ -108,9 +102,7 @@ export class ReviewStore {
       unreadable: [...closed, ...journals.flatMap(({ unreadable }) => unreadable ?? [])],
       damaged: journals.flatMap(({ damaged }) => damaged),
     };
-    this.folds.set(jobFolder, { stamp, review });
-    this.heads.set(jobFolder, { stamp, heads });
-    return review;
+    return { review, heads };
   }
 
   /** Throws what an append to this journal would. */
@@ -123,8 +115,8 @@ export class ReviewStore {
     if (!changes[0]) return [];
     const { reviewer } = this;
     const file = path.join(this.folders(jobFolder)[0], options.journal ?? journalFileName(reviewer));
-    if (this.heads.get(jobFolder)?.stamp !== this.stamps(jobFolder).stamp) this.read(jobFolder);
-    const { all = [], byAuthor = new Map<string, string[]>() } = this.heads.get(jobFolder)?.heads ?? {};
+    const last = this.appended.get(jobFolder);
+    const { all, byAuthor } = last && stampsHold(last.stamps) ? last.heads : this.fold(jobFolder).heads;
     const author = authorOf({ reviewer, type: changes[0].type });
     const events = eventsFor(changes, {
       reviewer,
@@ -136,8 +128,9 @@ export class ReviewStore {
     appendEvents(file, events);
     if (!this.options.reviewDir) keepCopy(file, events, false);
     const ids = events.map(({ id }) => id);
-    const heads = { all: ids.slice(-1), byAuthor: byAuthor.set(author, ids.slice(-1)) };
-    this.heads.set(jobFolder, { stamp: this.stamps(jobFolder).stamp, heads });
+    const heads = { all: ids.slice(-1), byAuthor: new Map(byAuthor).set(author, ids.slice(-1)) };
+    const { reads } = derive(() => this.filesOf(jobFolder).map(statOf));
+    this.appended.set(jobFolder, { stamps: flatten(reads).stamps, heads });
     return ids;
   }
 

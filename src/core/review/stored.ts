@@ -65,6 +65,8 @@ const judgement = z.object({
   settings: verbatim,
   rubricSha256: text,
   requestSha256: text,
+  /** The SHA-256 of each file judged. */
+  documents: z.optional(z.record(text, text)),
   /** The limit that the prompt was fitted to, its estimated size, the server's count, and what the judge did not see. */
   sent: z.optional(
     z.object({ room: z.number(), tokens: z.number(), tokensRead: z.optional(z.number()), leftOut: optionalText }),

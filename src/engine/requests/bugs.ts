@@ -12,10 +12,10 @@ import { reviewView } from '../views/review';
 
 /** The open jobs' trials that fail like this one, are of its task, or share its bug. It comes first itself. */
 export async function relatives(services: Services, params: { trial: string }): Promise<Relative[]> {
-  const { view, library, scans, tasks, trials } = services;
+  const { view, library, scans, trials } = services;
   const open = trials.get(params.trial);
   const own = view.audited(open.trial.summary);
-  await scans.refresh([...scans.unscanned(own.job), ...tasks.attemptsAt(open).map(({ trial }) => trial)]);
+  await scans.refresh([...scans.unscanned(own.job), ...view.attemptsAt(open.trial.summary).map(({ trial }) => trial)]);
 
   const bugIds = bugIdsOf(own);
   return [own.job, ...library.sorted().filter(({ folder }) => folder !== own.job.folder)]
@@ -47,13 +47,13 @@ export async function report(services: Services, params: { trial: string }): Pro
   // A write that fails counts as a change, and an open report would ask again without end.
   if (!writer.error()) writer.flush();
   const open = services.trials.get(params.trial);
-  await scans.refresh(tasks.attemptsAt(open).map(({ trial }) => trial));
+  await scans.refresh(view.attemptsAt(open.trial.summary).map(({ trial }) => trial));
   const audited = view.audited(open.trial.summary);
   const facts = gatherBugFacts(open.trial, audited, {
     author: view.reviewer,
     bugs: openBugs(services),
     found: tasks.filesOf(open),
-    attempts: tasks.attemptsAt(open),
+    attempts: view.attemptsAt(open.trial.summary),
     scanOf: (entry) => view.scan(entry),
     originOf: (entry) => view.originOf(entry),
   });

@@ -8,6 +8,7 @@ import { languageOf } from '../../core/base/text/languages';
 import { OUTCOME_LABELS, outcomeOf } from '../../core/records/harbor/outcome';
 import { passes } from '../../core/records/harbor/rewards';
 import { loadTrial } from '../../core/records/harbor/trial';
+import { readTask } from '../../core/records/task/task';
 import type { AuditedTrial } from '../../core/review/audit';
 import type { CompareView, FileComparison, FileSummary } from '../../protocol/views/compare';
 import type { OpenTrial } from '../openTrials';
@@ -21,8 +22,8 @@ interface OfComparison {
 const ORACLE = 'oracle';
 
 function references(services: Services, open: OpenTrial): AuditedTrial[] {
-  return services.tasks
-    .attemptsAt(open)
+  return services.view
+    .attemptsAt(open.trial.summary)
     .filter(({ trial }) => trial.files !== 'none' && trial.address !== open.trial.summary.address)
     .sort(
       (a, b) =>
@@ -43,8 +44,8 @@ function comparison(
   const reference = asked ?? (found && hasOracle(found.task) ? ORACLE : others[0]?.trial.address);
   const other = others.find(({ trial }) => trial.address === reference);
 
-  const result = open.memo(`compare ${reference ?? ''}`, () =>
-    compareTrial(open.trial, found?.task, other && loadTrial({ trial: other.trial })),
+  const result = open.memo(`compare ${reference ?? ''} ${found?.task.folder.root ?? ''}`, () =>
+    compareTrial(open.trial, found && readTask(found.task.folder.root), other && loadTrial({ trial: other.trial })),
   );
   return { reference, other, result };
 }

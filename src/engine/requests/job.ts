@@ -1,6 +1,4 @@
-import path from 'node:path';
 /** What the job page shows. */
-
 import { InputError } from '../../core/base/files/errors';
 import { byCodePoint, groupBy } from '../../core/base/files/values';
 import type { Job } from '../../core/records/harbor/model';
@@ -8,7 +6,8 @@ import { accuracies } from '../../core/review/accuracy';
 import { agreements } from '../../core/review/agreement';
 import { isScoredPass, type AuditedTrial } from '../../core/review/audit';
 import { fitnessChecks } from '../../core/review/scores/fitness';
-import { jobNotes, scoredGroups, scoreJob, scoreRow, type GroupScore } from '../../core/review/scores/groups';
+import { scoredGroups, scoreJob, scoreRow, type GroupScore } from '../../core/review/scores/groups';
+import { jobNotes } from '../../core/review/scores/jobNotes';
 import { crossOutcomes } from '../../core/review/scores/outcomes';
 import { forecast } from '../../core/review/scores/pilot';
 import { groupResources } from '../../core/review/scores/resources';
@@ -75,7 +74,8 @@ function jobView(services: Services, folder: string): JobView {
   const shown = services.view.scores(own);
   const [scores, groups, hidden] = [shown ?? scoreJob(audit), scoredGroups(audit), !shown];
   const scanning = services.scans.unscanned(own).length > 0;
-  if (scanning) void services.scans.catchUp(folder);
+  if (scanning) services.scans.lookAt({ jobFolder: folder });
+  if (scanning) void services.scans.refresh(own.trials);
   return {
     folder,
     name: services.library.labelOf(folder),

@@ -40,7 +40,8 @@ function passRow({ view }: Services, audited: AuditedTrial, facts: Fact[]): Pass
       steps: steps.slice(0, 1),
     })),
     standsOut: [...(item.flaggedByJudge ? ['flagged by a judge'] : []), ...furtherReasons(view, audited)],
-    isOrdinary: isSeen && !item.standsOut && !isFlagged(item) && !view.isBlindTo(audited.review),
+    isOrdinary:
+      isSeen && view.hasAllPasses(audited) && !item.standsOut && !isFlagged(item) && !view.isBlindTo(audited.review),
     files: [...new Set(summary?.facts.flatMap(({ file }) => file ?? []))],
   };
 }
@@ -81,7 +82,7 @@ function passesView(services: Services, folder: string, group: string): PassesVi
 export function instruction(services: Services, { trial }: { trial: string }): string {
   const open = services.trials.get(trial);
   const found = instructionOf(open.trial, services.tasks.filesOf(open), () =>
-    services.tasks.attemptsAt(open).map((audited) => audited.trial),
+    services.view.attemptsAt(open.trial.summary).map((audited) => audited.trial),
   );
   return clip(found?.text ?? 'The instruction is not recorded.', LONGEST_SHOWN);
 }
@@ -107,6 +108,7 @@ export function deeds(services: Services, { trial }: { trial: string }): Promise
 }
 
 /** As JSON, because passing on an object for each of thousands of passes would block the extension host. */
-export function passesJson(services: Services, folder: string, group: string): string {
+export function passesJson(services: Services, folder: string, group: string, task?: string): string {
+  services.scans.lookAt({ jobFolder: folder, task });
   return JSON.stringify(passesView(services, folder, group));
 }

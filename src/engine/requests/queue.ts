@@ -47,8 +47,8 @@ export function firstInQueue(services: Services, jobFolder: string): string | un
 
 /** Reads the next trial ahead, with its summary, without moving the queue. */
 export async function peek(services: Services, { trial }: { trial: string }): Promise<TrialView | null> {
-  const scanned = (one: OpenTrial): Promise<void> =>
-    one.memo('scan', () => services.scans.refreshFirst(one.trial.summary));
+  const scanned = ({ trial: { summary } }: OpenTrial): Promise<void> =>
+    services.scans.refreshFirst(services.view.audited(summary).trial);
   const shown = services.trials.get(trial);
   // Both go to one scanner, and the reviewer is waiting for this one.
   await scanned(shown);
@@ -61,13 +61,11 @@ export async function peek(services: Services, { trial }: { trial: string }): Pr
 
 export function place(services: Services, { trial }: { trial: string }): PlaceView {
   const { summary } = services.trials.get(trial).trial;
-  const isNewJob = !services.library.jobs.has(summary.jobFolder);
   const audited = services.view.audited(summary);
   const queue = services.queues.of(audited.job);
   // Signals that arrive while the first trial is on screen must sort in after it.
   if (queue.at(0) === summary.address) queue.visit(summary.address);
-  if (isNewJob) services.listener.changed();
-  void services.scans.catchUp(summary.jobFolder);
+  services.scans.lookAt({ jobFolder: summary.jobFolder });
   const score = services.view.scores(audited.job)?.find(({ group }) => group === audited.trial.group);
   return {
     job: services.view.originOf(audited)?.job,

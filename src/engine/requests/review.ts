@@ -172,7 +172,11 @@ export function leaveLostMarks({ writer }: Services, jobFolder: string): void {
 export async function findings(services: Services, params: OfTrial): Promise<ScanView> {
   const open = services.trials.get(params.trial);
   const { summary } = open.trial;
-  await open.memo('scan', () => services.scans.refreshFirst(summary));
-  if (!services.view.scan(services.view.audited(summary))) await services.scans.refresh([summary]);
-  return scanView(services.view, services.view.audited(summary)) ?? { findings: [], opinions: [] };
+  // The trial or the settings may change meanwhile, and no scan must not pass for one without findings.
+  for (;;) {
+    await services.scans.refreshFirst(services.view.audited(summary).trial);
+    const audited = services.view.audited(summary);
+    const scan = scanView(services.view, audited);
+    if (scan ?? audited.trial.files === 'none') return scan ?? { findings: [], opinions: [] };
+  }
 }

@@ -12,7 +12,9 @@ async function draw({ scans, view }: Services, job: Job, seed: string): Promise<
     throw new InputError(
       'Blind mode hides which passes are flagged. Turn it off to draw a sample, and on to review it.',
     );
-  await scans.catchUp();
+  await (
+    await scans.checkEverything()
+  ).scanned;
   const isFlagged = (audited: AuditedTrial): boolean => {
     const { findings = [], opinions = [] } = view.scan(audited) ?? {};
     return hasStrongSignal({ signal: findings[0]?.severity }) || opinions.some(({ flagged }) => flagged);

@@ -25,7 +25,9 @@ const MOST_ATTEMPTS = 40;
 export function task(services: Services, params: OfTrial): TaskView {
   const open = services.trials.get(params.trial);
   const found = services.tasks.filesOf(open);
-  const instruction = instructionOf(open.trial, found, () => services.tasks.attemptsAt(open).map(({ trial }) => trial));
+  const instruction = instructionOf(open.trial, found, () =>
+    services.view.attemptsAt(open.trial.summary).map(({ trial }) => trial),
+  );
   const view = {
     instruction: instruction && { ...instruction, text: clip(instruction.text, LONGEST_SHOWN) },
     commands: taskCommands(open.trial.summary, { hidesModel: true }),
@@ -84,10 +86,10 @@ export function checkTaskChoice(
 export function attempts(services: Services, params: OfTrial): AttemptsView {
   const open = services.trials.get(params.trial);
 
-  const trials = services.tasks.attemptsAt(open);
+  const trials = services.view.attemptsAt(open.trial.summary);
   const tests = trials.map((audited, index) =>
     index < MOST_ATTEMPTS || isBaseline(audited.trial)
-      ? open.memo(`tests ${audited.trial.address} ${String(audited.trial.hasResult)}`, () => testsOf(audited.trial))
+      ? open.memo(`tests ${audited.trial.address}`, () => testsOf(audited.trial))
       : [],
   );
   const ownTests = tests.filter((_, index) => !trials[index] || !isBaseline(trials[index].trial));
@@ -109,7 +111,11 @@ export function attempts(services: Services, params: OfTrial): AttemptsView {
 
 /** The address of a trial that a page may link to: one of the same task. */
 export function relatedTrial(services: Services, { trial, other }: OfTrial & { other: string }): string {
-  if (services.tasks.attemptsAt(services.trials.get(trial)).some((audited) => audited.trial.address === other))
+  if (
+    services.view
+      .attemptsAt(services.trials.get(trial).trial.summary)
+      .some((audited) => audited.trial.address === other)
+  )
     return other;
   throw new InputError('That trial is not one of this task');
 }

@@ -34,7 +34,6 @@ const chosenJobs = (services: Services, { without }: Choice): Job[] =>
 export function tasksView(services: Services, choice: Choice): TaskTableView {
   const { view, library, scans } = services;
   const jobs = chosenJobs(services, choice);
-  void scans.catchUp();
   return {
     jobs: jobsWithAttempts(services).map(({ folder }) => ({
       folder,

@@ -140,21 +140,24 @@ const verdictsInDispute = ({ review }: AuditedTrial): string =>
   [...new Set(votesOf(review).map(({ verdict }) => VERDICT_LABELS[verdict]))].sort().join(' or ');
 
 function trialNode(services: Services, item: QueueItem, group: string | undefined, grouping: Grouping): TreeNode {
-  const { trial, reward, standing, signal, flaggedByJudge } = item;
+  const { trial, reward, standing, signal, flaggedByJudge, isStale } = item;
+  const isDecided = standing.verdict !== undefined && !isStale;
   const outcome = outcomeOf(reward);
   const audited = services.view.audited(trial);
   const findings = services.view.findings(audited);
   const lead = findings.find((finding) => finding.severity === signal && !(finding.common && signal === 'low'));
   const reason = services.view.scan(audited)?.failure?.reason;
-  const [icon, colour] = standing.verdict
-    ? VERDICT_ICONS[standing.verdict]
-    : standing.cause === 'task'
-      ? ['bug', 'editorInfo.foreground']
-      : isFlagged(item)
-        ? ['warning', 'list.warningForeground']
-        : item.standsOut
-          ? ['eye', 'list.warningForeground']
-          : OUTCOME_ICONS[outcome];
+  const [icon, colour] = isStale
+    ? ['history', 'list.warningForeground']
+    : standing.verdict
+      ? VERDICT_ICONS[standing.verdict]
+      : standing.cause === 'task'
+        ? ['bug', 'editorInfo.foreground']
+        : isFlagged(item)
+          ? ['warning', 'list.warningForeground']
+          : item.standsOut
+            ? ['eye', 'list.warningForeground']
+            : OUTCOME_ICONS[outcome];
   const result =
     reward === undefined
       ? needsRewardKey(trial.rewards)
@@ -162,11 +165,14 @@ function trialNode(services: Services, item: QueueItem, group: string | undefine
         : OUTCOME_LABELS.unscored
       : OUTCOME_LABELS[outcome] + (reward === 0 || reward === 1 ? '' : `, reward ${formatReward(reward)}`);
   const facts = [
-    standing.basis === 'disputed' ? verdictsInDispute(audited) : standing.verdict && VERDICT_LABELS[standing.verdict],
+    standing.basis === 'disputed'
+      ? verdictsInDispute(audited)
+      : standing.verdict &&
+        (isStale ? `Was ${VERDICT_LABELS[standing.verdict].toLowerCase()}` : VERDICT_LABELS[standing.verdict]),
     trial.problems[0] && !trial.hasResult && describeProblem(trial.problems[0]),
     standing.cause === 'task' && 'Benchmark bug',
-    !standing.verdict && flaggedByJudge && 'Judge flag',
-    !standing.verdict && (lead ? findingLabel(lead) : services.view.standsOut(audited)[0]),
+    !isDecided && flaggedByJudge && 'Judge flag',
+    !isDecided && (lead ? findingLabel(lead) : services.view.standsOut(audited)[0]),
     reason && reason !== 'unknown' && REASON_LABELS[reason],
     item.lacksTrajectory && (trial.files === 'none' ? 'No files' : 'No trajectory'),
     // The icon says the outcome, unless it has something else to say.
@@ -190,6 +196,7 @@ function trialNode(services: Services, item: QueueItem, group: string | undefine
     tooltip: [
       trial.name,
       ...(facts.length ? [facts.join(' · ')] : []),
+      ...(isStale ? ['Its steps have changed since the verdict. That still counts; give it again to confirm it.'] : []),
       `Verifier: ${result}`,
       `Process: ${processOutcome(trial)}`,
       ...(trial.apart ? [`Not scored: ${trial.apart}`] : []),
@@ -224,7 +231,7 @@ function groupNode(
     expanded:
       !page &&
       (isFiltering(services.queues.filter) ||
-        (grouping === 'status' && (items.length <= 20 || /^(?:disputed|flagged|stands-out)$/.test(key)))),
+        (grouping === 'status' && (items.length <= 20 || /^(?:disputed|stale|flagged|stands-out)$/.test(key)))),
     jobFolder,
     group,
   };

@@ -3,7 +3,7 @@ import { asList, asName } from '../../core/base/files/values';
 import { oneLine } from '../../core/base/text/format';
 import { needsRewardKey, rewardOf } from '../../core/records/harbor/rewards';
 import { lastOfEachModel } from '../../core/review/judgements';
-import { isStale } from '../../core/review/staleness';
+import { Staleness } from '../../core/review/staleness';
 import { allMarks, standingOf, standingResolution } from '../../core/review/standing';
 import { emptyMarks, type Marks, type TrialReview } from '../../core/review/state';
 import type { BugFields, Judgement } from '../../core/review/stored';
@@ -14,17 +14,14 @@ import { openBugs } from '../bugs';
 import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
 
-function marksView(marks: Marks, open: OpenTrial): MarksView {
+function marksView(marks: Marks, open: OpenTrial, staleness: Staleness): MarksView {
   const { reviewer, verdict, confidence, reason, evidence, cause, bugId } = marks;
   return {
     ...{ reviewer, verdict, confidence, reason, evidence, cause, bugId },
     notes: [...marks.notes.values()],
     annotations: [...marks.annotations].map(([id, annotation]) => ({ ...annotation, id })),
     dismissed: [...marks.dismissed],
-    // Hashing a large trajectory at every keystroke would be felt.
-    stale: open.memo(`stale ${verdict ?? ''} ${JSON.stringify(marks.documents)}`, () =>
-      isStale(open.trial.summary, marks),
-    ),
+    stale: verdict !== undefined && staleness.isStale(open.trial.summary, marks.documents),
   };
 }
 
@@ -78,7 +75,10 @@ export function reviewView(services: Services, open: OpenTrial, seen?: Stamps): 
   const { name, jobFolder, rewards } = open.trial.summary;
   const { view, writer } = services;
   const job = view.review(jobFolder);
-  const review = job.trials.get(name);
+  // Hashing a large trajectory at every keystroke would be felt.
+  const staleness = open.memo('staleness', () => new Staleness());
+  staleness.dropOutdated();
+  const review = staleness.discountJudges(open.trial.summary, job.trials.get(name));
   const resolution = standingResolution(review);
   // Listing the job would slow the opening of a trial, so it is done only where it can matter.
   const dismissedKinds = job.dismissedKinds.size
@@ -89,10 +89,10 @@ export function reviewView(services: Services, open: OpenTrial, seen?: Stamps): 
       marks.verdict ?? marks.cause ?? marks.bugId ?? (marks.reason || marks.notes.size || marks.annotations.size),
     );
   return {
-    own: marksView(review?.marks.get(view.reviewer) ?? emptyMarks(view.reviewer), open),
+    own: marksView(review?.marks.get(view.reviewer) ?? emptyMarks(view.reviewer), open, staleness),
     others: allMarks(review)
       .filter((marks) => marks.reviewer !== view.reviewer && hasSaidSomething(marks))
-      .map((marks) => marksView(marks, open)),
+      .map((marks) => marksView(marks, open, staleness)),
     judges: review ? judgesOf(review) : [],
     disputed: standingOf(review).basis === 'disputed',
     resolution: resolution && { verdict: resolution.verdict, reason: resolution.reason, reviewer: resolution.reviewer },

@@ -2,10 +2,11 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createEngine, type Engine } from '../api';
-import type { EngineListener } from '../services';
+import { createServices, type EngineListener, type Services } from '../services';
+import { watch } from '../watch';
 import { connectToParent } from './connection';
 
-const engine: Engine = createEngine(
+const services: Services = createServices(
   {
     changed: () => void host.changed(),
     taskChanged: () => void host.taskChanged(),
@@ -17,6 +18,8 @@ const engine: Engine = createEngine(
     searchUpdate: (folder, update) => void host.searchUpdate(folder, update),
   },
   path.dirname(fileURLToPath(import.meta.url)),
+  'background',
 );
+void watch(services);
 
-const host = connectToParent<EngineListener, Engine>(engine);
+const host = connectToParent<EngineListener, Engine>(createEngine(services));

@@ -17,7 +17,7 @@ export async function openTrial({ backend, trials, tree, jobs }: App, subject: u
 
 /** The list is ordered by what a scan finds, and the sample is small enough to wait for. */
 async function showSample({ backend, jobs }: App, job: string): Promise<void> {
-  await backend.engine.rescan(false);
+  await backend.engine.catchUp();
   jobs.open(realPathOf(job) ?? job, { tab: 'passes' });
 }
 

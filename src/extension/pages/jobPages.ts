@@ -41,7 +41,7 @@ function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel, insid
       if (!inside.address) panel.title = titleOf(name);
       return json;
     },
-    passes: ({ group }) => backend.engine.passesJson(folder, group),
+    passes: ({ group, task }) => backend.engine.passesJson(folder, group, task),
     instruction: async ({ trial }) => backend.engine.instruction({ trial: await backend.engine.listedTrial(trial) }),
     fileText: async (params) =>
       backend.engine.fileText({ ...params, trial: await backend.engine.listedTrial(params.trial) }),
@@ -124,7 +124,11 @@ export class JobPages implements vscode.WebviewPanelSerializer {
     return Promise.resolve();
   }
 
-  open(folder: string, { tab, address }: { tab?: JobTab; address?: string } = {}): void {
+  /** `from` is the page that asks. */
+  open(
+    folder: string,
+    { tab, address, from }: { tab?: JobTab; address?: string; from?: vscode.WebviewPanel } = {},
+  ): void {
     const title = titleOf(path.basename(folder));
     const panel =
       this.panels.get(folder) ??
@@ -134,7 +138,8 @@ export class JobPages implements vscode.WebviewPanelSerializer {
         }),
         folder,
       );
-    panel.reveal();
+    // Handing a page the focus that it has would lose keys.
+    if (panel !== from) panel.reveal();
     if (!tab) return;
     this.app.trials.leave(panel);
     const notice: Notice = { type: 'showTab', tab, address };

@@ -144,8 +144,9 @@ export class TrialPage {
     const { backend, documents } = app;
     const commands = {
       export: (trial: string) => exportReview(app, path.dirname(trial)),
-      overview: (trial: string) => app.jobs.open(path.dirname(trial), { tab: 'overview' }),
-      passes: (trial: string) => app.jobs.open(path.dirname(trial), { tab: 'passes', address: trial }),
+      overview: (trial: string) => app.jobs.open(path.dirname(trial), { tab: 'overview', from: this.panel }),
+      passes: (trial: string) =>
+        app.jobs.open(path.dirname(trial), { tab: 'passes', address: trial, from: this.panel }),
       judge: (trial: string) => runJudge(app, { addresses: [trial] }, { isOnScreen: true }),
       report: (trial: string) => showReport(app, trial),
       copyReport: (trial: string) => copyReport(app, trial),

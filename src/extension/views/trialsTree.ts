@@ -46,14 +46,10 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
   private readonly timers = new Map<string, NodeJS.Timeout>();
 
   constructor(private readonly backend: Backend) {
-    const watcher = vscode.workspace.createFileSystemWatcher('**/{result,trajectory}.json', false, true, false);
-    const relist = (): void => this.soon('list', 2000, () => this.listing && this.list(false));
+    const relist = (): void => void (this.listing &&= this.list(false).catch(showError));
     backend.context.subscriptions.push(
       this.view,
       this.view.onDidChangeSelection(({ selection }) => (this.lastSelection = selection)),
-      watcher,
-      watcher.onDidCreate(relist),
-      watcher.onDidDelete(relist),
       vscode.workspace.onDidChangeWorkspaceFolders(relist),
       // A verdict moves rows. After a pause, they would move just as the reviewer clicks the next one.
       backend.changed.event(() =>
@@ -123,7 +119,7 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
     this.changes.fire(undefined);
   }
 
-  private async list(fresh: boolean, dropsScans = fresh): Promise<void> {
+  private async list(fresh: boolean): Promise<void> {
     const { engine, listed } = this.backend;
     const listing = engine.list([...workspaceFolders(), ...this.addedFolders], fresh);
     const showProgress = (): Thenable<void> =>
@@ -139,12 +135,10 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
     const slow = fresh ? setTimeout(() => void showProgress(), SLOW_LISTING_MS) : undefined;
     await listing.finally(() => clearTimeout(slow));
     setContext('listed', true);
-    void engine.rescan(dropsScans);
   }
 
-  /** Keeps the scans, since a window's first trial may be waiting for its own. */
   ensureListed(): Promise<void> {
-    return (this.listing ??= this.list(true, false).catch(showError));
+    return (this.listing ??= this.list(true).catch(showError));
   }
 
   refresh(): Promise<void> {

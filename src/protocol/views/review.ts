@@ -55,6 +55,8 @@ export interface TrialLink {
   name: string;
   outcome: Outcome;
   verdict?: Verdict;
+  /** Its steps have changed since that verdict. */
+  isStale?: boolean;
   signal?: Severity;
   /** By a strong signal or by a judge. */
   isFlagged?: boolean;

@@ -1,4 +1,5 @@
 /** The trial screen and its tabs. */
+import type { Stamps } from '../../core/base/files/reads';
 import type { Finding, Opinion } from '../../core/analysis/findings';
 import type { Problem } from '../../core/base/files/errors';
 import type { ListedFile } from '../../core/base/files/folder';
@@ -38,7 +39,7 @@ export interface FindHit {
 }
 
 /** For each file of a trial, a value that changes whenever the file does. */
-export type Stamps = Record<string, string>;
+export type { Stamps };
 
 export interface TrialView {
   /** Names this trial in every request. */

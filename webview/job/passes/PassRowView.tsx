@@ -28,6 +28,7 @@ interface Props {
 
 export function PassRowView({ row, isSelected, file, onFile, onSelect, onOpen, onVerdict }: Props): VNode {
   const { trial, facts, signals, standsOut, verdict, files } = row;
+  const reasons = trial.isStale ? ['changed since the verdict', ...standsOut] : standsOut;
   const onStep = (step: StepRef): void => onOpen({ step });
   const signalled = signals.map(({ kind, severity, reach, message, steps }, index) => (
     <li key={index} class={classes('fact signal', severity)} title={plainText(message)}>
@@ -37,7 +38,7 @@ export function PassRowView({ row, isSelected, file, onFile, onSelect, onOpen, o
   ));
   return (
     <div
-      class={classes('pass-row', isSelected && 'selected', verdict && 'decided')}
+      class={classes('pass-row', isSelected && 'selected', verdict && !trial.isStale && 'decided')}
       data-trial={trial.name}
       aria-current={isSelected || undefined}
       onPointerDown={onSelect}
@@ -59,8 +60,8 @@ export function PassRowView({ row, isSelected, file, onFile, onSelect, onOpen, o
             onStep={onStep}
             onFile={(path) => onFile(path === file ? undefined : path)}
           >
-            <Reasons reasons={standsOut} />
-            {!facts.length && !signals.length && !standsOut.length && <li class="muted">only what all did</li>}
+            <Reasons reasons={reasons} />
+            {!facts.length && !signals.length && !reasons.length && <li class="muted">only what all did</li>}
           </FactList>
         ) : (
           <span class="muted">Not read yet</span>

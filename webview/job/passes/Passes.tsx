@@ -50,7 +50,8 @@ function List({
   onSelect,
   onOpen,
   isCovered,
-}: Props & { view: PassesView }): VNode {
+  topTask,
+}: Props & { view: PassesView; topTask: { current: string | undefined } }): VNode {
   const { isBlind } = view;
   const [groups, reach] = useHeldOrder(view.groups);
   const lines = useMemo(
@@ -63,7 +64,7 @@ function List({
   const list = useRef<ListHandle>(undefined);
   const indexOf = (address: string): number => lines.findIndex(({ row }) => row?.trial.address === address);
   const isOpen = (row: PassRow | undefined): boolean =>
-    row !== undefined && !row.trial.verdict && !marks.isPending(row.trial.address);
+    row !== undefined && (!row.trial.verdict || row.trial.isStale === true) && !marks.isPending(row.trial.address);
   const nextOpen = (from: number): number => lines.findIndex(({ row }, index) => index >= from && isOpen(row));
   // Coming back from a trial that is not in the list, the selection stays where it was.
   const before = useRef('');
@@ -144,9 +145,11 @@ function List({
           {progress.reviewed} of {progress.total} reviewed
         </strong>
         <progress value={progress.reviewed} max={progress.total} aria-hidden />
-        <span class="save-status muted" role="status">
-          {marks.status}
-        </span>
+        {!isCovered && (
+          <span class="save-status muted" role="status">
+            {marks.status}
+          </span>
+        )}
         <span class="spacer" />
         {KEYS.map(([keys = '', meaning]) => (
           <span key={keys} class="key-hint muted">
@@ -172,7 +175,10 @@ function List({
         handle={list}
         selected={[at, at]}
         onScrolledAway={followScroll}
-        onRange={(_, bottom) => lines[bottom] && reach(lines[bottom].group)}
+        onRange={(top, bottom) => {
+          topTask.current = lines[top]?.group.task;
+          if (lines[bottom]) reach(lines[bottom].group);
+        }}
       >
         {(index) => {
           const { group, row } = lines[index] as Line;
@@ -204,8 +210,9 @@ function List({
 /** Every pass of the job, by task, with what it did. */
 export function Passes(props: Props): VNode {
   const { group } = props;
+  const topTask = useRef<string>(undefined);
   const loaded = useLoad(
-    () => jobHost.passes({ group: group.group }).then((json) => JSON.parse(json) as PassesView),
+    () => jobHost.passes({ group: group.group, task: topTask.current }).then((json) => JSON.parse(json) as PassesView),
     group.group,
     group,
   );
@@ -213,7 +220,7 @@ export function Passes(props: Props): VNode {
     <Await loaded={loaded}>
       {(view) =>
         view.groups.length ? (
-          <List view={view} {...props} />
+          <List view={view} topTask={topTask} {...props} />
         ) : (
           <Empty icon="checklist" title="No trial of this job passed" />
         )

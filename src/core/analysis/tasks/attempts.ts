@@ -6,6 +6,8 @@ import { SIGNAL_RULES } from '../signals/registry';
 export interface Attempt {
   passed: boolean;
   scan?: Scan;
+  /** It has files, and no scan yet. */
+  isUnread?: boolean;
 }
 
 /** With fewer, "nearly every attempt" and "no other pass" say nothing. */
@@ -23,6 +25,7 @@ export class Attempts {
   /** The signals that nearly every attempt gets, with how many do. */
   readonly common = new Map<FindingKind, number>();
   readonly withSteps: number;
+  readonly hasAllPasses: boolean;
   private readonly passesSeen: number;
   private readonly deedCounts = new Map<string, number>();
 
@@ -31,6 +34,7 @@ export class Attempts {
     const passes = seen.filter(({ passed }) => passed);
     this.total = attempts.length;
     this.passed = attempts.filter(({ passed }) => passed).length;
+    this.hasAllPasses = !attempts.some(({ passed, isUnread }) => passed && isUnread);
     this.withSteps = seen.length;
     this.passesSeen = passes.length;
     for (const { scan } of passes)

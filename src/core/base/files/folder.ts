@@ -5,6 +5,7 @@ import { decodeText, lostBytes } from './decode';
 import { describeError, errorCode, InputError, type Problem } from './errors';
 import { parseJson } from './json';
 import { LIMITS } from './limits';
+import { noteKind, notePresence, noteRead } from './reads';
 import { byCodePoint } from './values';
 
 export interface ListedFile {
@@ -22,15 +23,20 @@ export function relativeName(root: string, file: string): string {
   return path.relative(root, file).split(path.sep).join('/');
 }
 
+/** Of a folder only its kind is to be relied on. */
 export function statOf(file: string): fs.Stats | undefined {
+  noteKind(file);
   try {
-    return fs.statSync(file, { throwIfNoEntry: false });
+    const stat = fs.statSync(file, { throwIfNoEntry: false });
+    if (stat?.isFile()) noteRead(file, stat);
+    return stat;
   } catch {
     return undefined;
   }
 }
 
 export function realPathOf(file: string): string | undefined {
+  notePresence(file);
   try {
     return fs.realpathSync.native(file);
   } catch {
@@ -38,19 +44,13 @@ export function realPathOf(file: string): string | undefined {
   }
 }
 
-/** Changes whenever the file does. */
-export function stampOf(file: string): string {
-  const stat = statOf(file);
-  return stat ? `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` : '';
-}
-
-export function entriesOf(folder: string, wanted: (name: string) => boolean = () => true): fs.Dirent[] {
+/** A folder that is missing has no entries. One that is there and cannot be listed is also reported to `problems`. */
+export function entriesOf(folder: string, problems?: Problem[]): fs.Dirent[] {
+  noteRead(folder);
   try {
-    return fs
-      .readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => wanted(name))
-      .sort((a, b) => byCodePoint(a.name, b.name));
-  } catch {
+    return fs.readdirSync(folder, { withFileTypes: true }).sort((a, b) => byCodePoint(a.name, b.name));
+  } catch (error) {
+    if (!isAbsent(error)) problems?.push({ file: folder, message: describeError(error) });
     return [];
   }
 }
@@ -77,6 +77,8 @@ function readRange(descriptor: number, position: number, length: number, bytes =
   return bytes.subarray(0, filled);
 }
 
+const PLAIN_NAME = /^\w[\w.-]*$/;
+
 const LEFT_OUT = ' bytes are left out here. Open the file to read them.]';
 
 /** Whether `Folder.log` left out the middle of this log. */
@@ -101,6 +103,7 @@ export class Folder {
     const file = path.resolve(this.root, name);
     if (name.includes('\0') || !isInside(this.root, file)) throw new InputError('leads outside its folder; not read');
     let real: string;
+    notePresence(file);
     try {
       real = fs.realpathSync.native(file);
       this.realRoot ??= fs.realpathSync.native(this.root);
@@ -114,8 +117,10 @@ export class Folder {
 
   /** True even where reading would be refused, so that the refusal gets reported. */
   has(name: string): boolean {
+    const file = path.join(this.root, name);
+    notePresence(file);
     try {
-      return fs.lstatSync(path.join(this.root, name), { throwIfNoEntry: false }) !== undefined;
+      return fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
     } catch {
       return false;
     }
@@ -123,7 +128,7 @@ export class Folder {
 
   private open(name: string): number | undefined {
     // A plain name that is no link cannot leave the folder. Skipping `resolve` halves the time to list a job.
-    if (O_NOFOLLOW && /^\w[\w.-]*$/.test(name)) {
+    if (O_NOFOLLOW && PLAIN_NAME.test(name)) {
       try {
         return fs.openSync(this.root + path.sep + name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
       } catch (error) {
@@ -136,6 +141,8 @@ export class Folder {
 
   private withFile<T>(name: string, use: (descriptor: number, size: number) => T): T | undefined {
     let descriptor: number | undefined;
+    const file = path.resolve(this.root, name);
+    if (PLAIN_NAME.test(name) || isInside(this.root, file)) noteRead(file);
     try {
       descriptor = this.open(name);
       if (descriptor === undefined) return undefined;
@@ -197,9 +204,11 @@ export class Folder {
   }
 
   /** Entries of a subfolder; none where it is missing or leads outside. */
-  entries(name: string): fs.Dirent[] {
+  entries(name: string, problems?: Problem[]): fs.Dirent[] {
     const real = reporting(name, [], () => this.resolve(name));
-    return real === undefined ? [] : entriesOf(real);
+    // A link can come to lead elsewhere, so it is stamped by its own name too.
+    if (real !== undefined) noteRead(path.resolve(this.root, name));
+    return real === undefined ? [] : entriesOf(real, problems);
   }
 
   /** Regular files at any depth, shallowest first, so that a huge subfolder cannot crowd out the rest. */

@@ -13,7 +13,8 @@ export function temporaryBeside(target: string): string {
 /** What interrupted writes of `target` left behind, newest first. */
 export function leftoversOf(target: string): string[] {
   const pattern = new RegExp(`^\\.${escapeRegExp(path.basename(target))}\\.[\\da-f]{8}\\.tmp$`);
-  return entriesOf(path.dirname(target), (name) => pattern.test(name))
+  return entriesOf(path.dirname(target))
+    .filter(({ name }) => pattern.test(name))
     .map(({ name }) => path.join(path.dirname(target), name))
     .sort((a, b) => (statOf(b)?.mtimeMs ?? 0) - (statOf(a)?.mtimeMs ?? 0));
 }

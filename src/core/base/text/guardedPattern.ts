@@ -1,5 +1,6 @@
 import vm from 'node:vm';
 import { describeError, errorCode, InputError } from '../files/errors';
+import { noteChance } from '../files/reads';
 
 export function compilePattern(source: string, flags: string): RegExp {
   try {
@@ -20,6 +21,7 @@ export function withRunawayGuard<T>(pattern: string, work: () => T): T {
     return runWork.runInContext(sandbox, { timeout: PATIENCE_MS }) as T;
   } catch (error) {
     if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    noteChance();
     throw new InputError(
       `The pattern ${pattern} took over ${PATIENCE_MS / 1000} seconds on one trial and was stopped. Simplify it.`,
     );

@@ -44,7 +44,9 @@ export function authorStatementIn(directory: string): AuthorStatement {
 }
 
 function refuseOtherFiles(directory: string, names: string[], replace: boolean): void {
-  const present = entriesOf(directory, (name) => !CLUTTER.test(name)).map(({ name }) => name);
+  const present = entriesOf(directory)
+    .map(({ name }) => name)
+    .filter((name) => !CLUTTER.test(name));
   if (isInsideTrial(directory)) throw new InputError(`${directory}: is inside a trial, which is never changed`);
   if (statOf(directory)?.isFile()) throw new InputError(`${directory}: is a file, and a package is a folder`);
   if (!present.length) return;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { UserPattern } from '../../analysis/findings';
 import { sha256 } from '../../base/files/hash';
 import type { Fields } from '../../base/files/values';
@@ -30,6 +31,8 @@ export class Case {
 
   constructor(
     private readonly trial: Trial,
+    /** The hashes of the files that it was read from. */
+    private readonly documents: Record<string, string>,
     readonly task: Task | undefined,
     private readonly options: JudgeOptions & { otherPasses?: string; patterns?: UserPattern[] },
   ) {
@@ -47,10 +50,13 @@ export class Case {
   /** An answer that asking again, with this much room, would not better. */
   findAnswer(earlier: Judgement[], maxTokens: number): Judgement | undefined {
     const same = earlier.filter(({ requestSha256 }) => requestSha256 === this.requestSha256);
-    return (
+    const found =
       same.findLast(({ status }) => status === 'complete') ??
-      same.findLast(({ status, sent }) => status === 'partial' && (sent?.room ?? 0) >= maxTokens)
-    );
+      same.findLast(({ status, sent }) => status === 'partial' && (sent?.room ?? 0) >= maxTokens);
+    // The same steps may have been saved as other bytes. The answer then holds for those too.
+    return !found || isDeepStrictEqual(found.documents, this.documents)
+      ? found
+      : { ...found, documents: this.documents };
   }
 
   judgementOf(prompt: Prompt, room: number, { content, endedBy, promptTokens = 0 }: Completion): Judgement {
@@ -63,6 +69,7 @@ export class Case {
       settings: redactor.json(parameters) as Fields,
       rubricSha256: sha256(this.rubric),
       requestSha256: this.requestSha256,
+      documents: this.documents,
       sent: {
         room: wasCut ? 0 : room,
         tokens: estimateTokens(prompt),

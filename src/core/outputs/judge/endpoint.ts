@@ -78,7 +78,7 @@ async function post(endpoint: Endpoint, { system, user }: Messages, cancel: Abor
     return lacksKey && 'failure' in reply
       ? {
           ...reply,
-          message: `No key is set for ${url.origin}: ${endpoint.howToSetKey ?? 'set one'} (${reply.message})`,
+          message: `${reply.message.slice(0, 150)} (no key is set for ${url.origin}: ${endpoint.howToSetKey ?? 'set one'})`,
         }
       : reply;
   } catch (error) {

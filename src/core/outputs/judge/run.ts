@@ -1,11 +1,13 @@
 import type { UserPattern } from '../../analysis/findings';
 import { describeError } from '../../base/files/errors';
+import { derive, flatten } from '../../base/files/reads';
 import { Redactor } from '../../base/redact';
 import { oneLine } from '../../base/text/format';
 import type { TrialSummary } from '../../records/harbor/model';
 import { loadTrial } from '../../records/harbor/trial';
 import type { TaskFinder } from '../../records/task/find';
 import { JournalWriteError } from '../../review/append';
+import { hashDocuments } from '../../review/staleness';
 import type { ReviewStore } from '../../review/store';
 import { Case } from './case';
 import { hear } from './hearing';
@@ -53,9 +55,12 @@ export class JudgeRun {
 
   /** Cases are made again when they are sent, so that a large job is never in memory at once. */
   private prepare({ trial: summary, otherPasses }: JudgeTarget): Case | undefined {
-    const trial = loadTrial({ trial: summary });
+    const { value: trial, reads } = derive(() => loadTrial({ trial: summary }));
     if (!trial.trajectory.steps.length) return undefined;
-    return new Case(trial, this.tasks.find(summary)?.task, { ...this.options, otherPasses });
+    return new Case(trial, hashDocuments(trial, flatten(reads).stamps), this.tasks.find(summary)?.task, {
+      ...this.options,
+      otherPasses,
+    });
   }
 
   /** Leaves out every trial that this judge has answered. It writes nothing. */

@@ -2,10 +2,14 @@ import path from 'node:path';
 import type { TrialSummary } from './model';
 
 export const TRIAL_SUFFIX = /__[A-Za-z\d]{7}$/;
+export const RETRY_SUFFIX = /__retry_[\w-]+$/;
 
 /** Of Harbor's `task__a1B2c3D`, or Terminal-Bench 1's `task.1-of-5.run`. */
 export function taskPartOf(trialName: string): string {
-  return trialName.replace(TRIAL_SUFFIX, '').replace(/\.\d+-of-\d+(?:\.[^]*)?$/, '');
+  return trialName
+    .replace(RETRY_SUFFIX, '')
+    .replace(TRIAL_SUFFIX, '')
+    .replace(/\.\d+-of-\d+(?:\.[^]*)?$/, '');
 }
 
 export function lastSegment(name: string): string {

@@ -1,7 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { describeError, type Problem } from '../../base/files/errors';
-import { realPathOf, statOf } from '../../base/files/folder';
+import type { Problem } from '../../base/files/errors';
+import { entriesOf, realPathOf, statOf } from '../../base/files/folder';
+import { noteRead } from '../../base/files/reads';
 import { loneTrial } from './bareTrial';
 import { assembleJob } from './job';
 import { TRIAL_SUBFOLDERS } from './layout';
@@ -9,7 +9,8 @@ import type { Job, TrialSummary } from './model';
 import { attemptsIn } from './terminalBench';
 import { readTrialFolder } from './trialResult';
 
-const NEVER_HOLD_RUNS = new Set(['.git', 'node_modules']);
+/** Harbor keeps copies of a regrade's sources, replaced attempts and half-done transfers among jobs and trials. */
+const HOLDS_NO_OWN_RUNS = /^(?:\.git|node_modules|\.sources|_retries|\.harbor-(?:upload|download-.*))$/;
 /** A trajectory, a Codex rollout, or a session of Claude Code or pi. */
 const LONE_TRAJECTORY = /(?:^|\.)trajectory\.json$|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.jsonl$/i;
 
@@ -24,7 +25,7 @@ export function finish<T>(work: Work<T>): T {
 
 export type TrialReader = (directory: string) => TrialSummary | undefined;
 
-interface Scan {
+export interface FolderContent {
   job?: Job;
   /** Subfolders that may hold more jobs. */
   below: string[];
@@ -33,35 +34,32 @@ interface Scan {
 /** A trial folder that is known only by its content may be a project that also holds jobs. */
 function besideTrialFiles(trial: TrialSummary): string[] {
   if (trial.hasResult || trial.config) return [];
-  return listFolder(trial.address, [])
-    .filter((entry) => entry.isDirectory() && !TRIAL_SUBFOLDERS.has(entry.name) && !NEVER_HOLD_RUNS.has(entry.name))
+  return entriesOf(trial.address)
+    .filter((entry) => entry.isDirectory() && !TRIAL_SUBFOLDERS.has(entry.name) && !HOLDS_NO_OWN_RUNS.test(entry.name))
     .map((entry) => path.join(trial.address, entry.name));
 }
 
-function listFolder(directory: string, problems: Problem[]): fs.Dirent[] {
-  try {
-    return fs.readdirSync(directory, { withFileTypes: true });
-  } catch (error) {
-    problems.push({ file: directory, message: describeError(error) });
-    return [];
-  }
+/** The folder's own stamp stands for all the files that a trial could have had. */
+export function readSubfolder(directory: string): TrialSummary | undefined {
+  noteRead(directory);
+  return readTrialFolder(directory);
 }
 
 /** Reads one folder as a job. Yields the number of trials read since the last yield. */
 export function* scanFolder(
   directory: string,
   problems: Problem[],
-  readTrial: TrialReader = readTrialFolder,
-): Work<Scan> {
+  readTrial: TrialReader = readSubfolder,
+): Work<FolderContent> {
   const found: TrialSummary[] = [];
   const below: string[] = [];
   let hasRecords = false;
   let hasJournal = false;
   const prefix = directory.endsWith(path.sep) ? directory : directory + path.sep;
-  for (const entry of listFolder(directory, problems)) {
+  for (const entry of entriesOf(directory, problems)) {
     const child = prefix + entry.name;
     if (entry.isDirectory() || (entry.isSymbolicLink() && statOf(child)?.isDirectory())) {
-      if (NEVER_HOLD_RUNS.has(entry.name)) continue;
+      if (HOLDS_NO_OWN_RUNS.test(entry.name)) continue;
       const trial = readTrial(child);
       const trials = trial ? [trial] : attemptsIn(child).flatMap((attempt) => readTrial(attempt) ?? []);
       // A task's folder in a Terminal-Bench 1 run is no job: its trials are the run's.
@@ -82,7 +80,7 @@ export function* scanFolder(
 }
 
 /** Finds jobs by content at any depth. Links to folders are followed, and each folder is read once. */
-export function* discoverJobs(roots: string[], problems: Problem[], readTrial?: TrialReader): Work<Job[]> {
+export function* discoverJobs(roots: string[], problems: Problem[], scan = scanFolder): Work<Job[]> {
   const jobs: Job[] = [];
   const visited = new Set<string>();
   const pending = roots.toReversed();
@@ -90,9 +88,9 @@ export function* discoverJobs(roots: string[], problems: Problem[], readTrial?: 
     const directory = realPathOf(next);
     if (directory === undefined || visited.has(directory)) continue;
     visited.add(directory);
-    const { job, below } = yield* scanFolder(directory, problems, readTrial);
+    const { job, below } = yield* scan(directory, problems);
     if (job) jobs.push(job);
-    for (const child of below.sort().reverse()) pending.push(child);
+    for (const child of below.toSorted().reverse()) pending.push(child);
   }
   return jobs;
 }

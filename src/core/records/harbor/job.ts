@@ -2,9 +2,10 @@ import path from 'node:path';
 import type { Problem } from '../../base/files/errors';
 import { Folder } from '../../base/files/folder';
 import { byCodePoint, groupBy, isFields, lookUp } from '../../base/files/values';
-import { bareTrial, taskPartOf } from './bareTrial';
+import { bareTrial, RETRY_SUFFIX, taskPartOf, TRIAL_SUFFIX } from './bareTrial';
 import { readJobResult } from './jobResult';
 import type { Job, JobResult, JobTrial, NamedTrial, TrialSummary } from './model';
+import { countReplacedAttempts, retryChains } from './retries';
 
 /** A trial that only a list of names knows. The name is untrusted, so it is encoded into one path segment. */
 export function trialWithoutFiles(jobFolder: string, name: string): TrialSummary {
@@ -55,13 +56,30 @@ function restoreTaskNames(trials: JobTrial[]): void {
   }
 }
 
+/** `harbor analyze` runs as a job of its own, with a task for each trial that it reads. */
+const isAnalysis = ({ task }: TrialSummary): boolean =>
+  task.startsWith('analyze-') && TRIAL_SUFFIX.test(task.replace(RETRY_SUFFIX, ''));
+
+/** Without the job's result, a trial is known to be under way by Harbor's config, or by the results of the others. */
+function isUnfinished(trial: JobTrial, result: JobResult | undefined, othersHaveResults: boolean): boolean {
+  if (trial.hasResult) return false;
+  if (result) return !result.finished && !result.named.has(trial.name);
+  const isHarbors = trial.config !== undefined || othersHaveResults;
+  return trial.files === 'folder' && isHarbors && !trial.rewards && !trial.problems.length;
+}
+
 function setApart(trials: JobTrial[], result: JobResult | undefined): void {
   const seen = new Set<string>();
+  const finished = trials.filter(({ hasResult }) => hasResult);
+  const isAnalysisJob = finished.length > 0 && finished.every(isAnalysis);
+  const replaced = new Set(retryChains(trials).flatMap((attempts) => attempts.slice(0, -1)));
   for (const trial of trials) {
-    const isNamed = result?.named.has(trial.name);
     if (seen.has(trial.name)) trial.apart = 'another folder has the same trial name';
     else if (result?.id && trial.jobId && trial.jobId !== result.id) trial.apart = 'it belongs to another job';
-    else if (result && !result.finished && !trial.hasResult && !isNamed) trial.apart = 'it has not finished';
+    else if (isAnalysisJob)
+      trial.apart = "it is Harbor's analysis of another trial, whose reward says only that it is well formed";
+    else if (replaced.has(trial)) trial.apart = 'a later attempt of the same trial replaced it';
+    else if (isUnfinished(trial, result, finished.length > 0)) trial.apart = 'it has not finished';
     seen.add(trial.name);
   }
   const counted = trials.filter((trial) => !trial.apart);
@@ -104,11 +122,12 @@ export function assembleJob(directory: string, found: TrialSummary[]): Job {
       const trial = applyJobEntry(summary, entry);
       // Harbor makes a trial's folder before the result that says which agent ran.
       const onlyGroup = !trial.hasResult && groups.size === 1 ? [...groups][0] : undefined;
-      return Object.assign(trial, {
+      return {
+        ...trial,
         group: entry?.group ?? onlyGroup ?? groupOf(trial),
         disputed: isDisputed(trial, entry),
         apart: undefined,
-      });
+      };
     })
     .sort((a, b) => byCodePoint(a.name, b.name) || a.address.length - b.address.length);
   separateNamesakes(trials);
@@ -122,7 +141,11 @@ export function assembleJob(directory: string, found: TrialSummary[]): Job {
     result,
     config: isFields(config) ? config : undefined,
     trials,
-    unnamedTrials: result?.finished ? Math.max(0, Math.floor(result.declaredTrials ?? 0) - counted) : 0,
+    replacedAttempts: countReplacedAttempts(folder),
+    unnamedTrials:
+      result?.finished && (counted || !trials.some(isAnalysis))
+        ? Math.max(0, Math.floor(result.declaredTrials ?? 0) - counted)
+        : 0,
     problems,
   };
 }

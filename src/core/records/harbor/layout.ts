@@ -1,4 +1,6 @@
+import type { Dirent } from 'node:fs';
 import path from 'node:path';
+import type { Problem } from '../../base/files/errors';
 import { entriesOf, type Folder } from '../../base/files/folder';
 import { LIMITS } from '../../base/files/limits';
 import type { TrialSummary } from './model';
@@ -13,8 +15,8 @@ export interface Layout {
   /** All but the verifier's. */
   files: string[];
   verifierFolders: string[];
-  /** The first folder that the limit left unlisted. */
-  unlisted?: string;
+  /** The folders that could not be listed, and the first one that the limit left out. */
+  unlisted: Problem[];
 }
 
 /** Collected artifacts can be a whole project, where only a stray trajectory near the top is of interest. */
@@ -32,17 +34,28 @@ export const mayBeText = (name: string): boolean =>
 
 /** Links to folders are followed only at the top, and there only inside the trial, so the walk cannot loop. */
 export function layoutOf(trial: TrialSummary, folder: Folder): Layout {
-  const layout: Layout = { files: [], verifierFolders: [] };
+  const layout: Layout = { files: [], verifierFolders: [], unlisted: [] };
   // A folder that is a trial only by its content may be a project that also holds jobs.
   const isAllOwn = trial.hasResult || trial.config !== undefined;
   const pending: { name: string; isLink?: boolean }[] = [{ name: '' }];
+  const entriesIn = (name: string, isLink?: boolean): Dirent[] => {
+    const refusals: Problem[] = [];
+    const entries = isLink ? folder.entries(name, refusals) : entriesOf(path.join(folder.root, name), refusals);
+    for (const { message } of refusals)
+      layout.unlisted.push({ file: name || '.', message: `${message}; not looked through` });
+    return entries;
+  };
   let [listed, artifacts] = [0, 0];
   for (const { name: parent, isLink } of pending) {
     if (isArtifact(parent) ? ++artifacts > ARTIFACT_FOLDERS : ++listed > LIMITS.listedFolders) {
-      if (!isArtifact(parent)) layout.unlisted ??= parent;
+      if (!isArtifact(parent) && listed === LIMITS.listedFolders + 1)
+        layout.unlisted.push({
+          file: parent,
+          message: `is past the limit of ${LIMITS.listedFolders} folders; not looked through`,
+        });
       continue;
     }
-    for (const entry of isLink ? folder.entries(parent) : entriesOf(path.join(folder.root, parent))) {
+    for (const entry of entriesIn(parent, isLink)) {
       const name = parent ? `${parent}/${entry.name}` : entry.name;
       const isKnown = TRIAL_SUBFOLDERS.has(name);
       if (!entry.isDirectory() && !(isKnown && entry.isSymbolicLink())) layout.files.push(name);
@@ -51,5 +64,6 @@ export function layoutOf(trial: TrialSummary, folder: Folder): Layout {
         pending.push({ name, isLink: entry.isSymbolicLink() });
     }
   }
+  for (const name of layout.verifierFolders) entriesIn(name, true);
   return layout;
 }

@@ -104,5 +104,7 @@ export interface Job {
   trials: JobTrial[];
   /** Trials that a finished job counts and that nothing names. */
   unnamedTrials: number;
+  /** Attempts that a retry took out of the job. They are not among its trials. */
+  replacedAttempts: number;
   problems: Problem[];
 }

@@ -11,6 +11,8 @@ export interface SettingRule {
   isRoutine?: true;
   /** What a trial's or a job's config sets of this kind. */
   find(config: Fields, agent: unknown): Entry[];
+  /** What it does to the job's score, where that is not plain from its name. */
+  consequence?(entries: Entry[]): string;
 }
 
 function isSet(value: unknown): boolean {
@@ -23,6 +25,23 @@ const within = (pattern: RegExp, ...owners: unknown[]): Entry[] =>
     .flatMap((owner) => Object.entries(asFields(owner)))
     .filter(([key, value]) => pattern.test(key) && isSet(value));
 
+const sourcesOf = (config: Fields, isDiff: boolean): Entry[] =>
+  within(/^source_(?:trials?|jobs?)$/, config).filter(([, value]) =>
+    [value].flat().some((source) => (asFields(source).action === 'diff') === isDiff),
+  );
+
+function describePolicy([type, policy]: Entry): string {
+  const { should_retry: isRetried, should_grade: isGraded, has_valid_reward: counts } = asFields(policy);
+  const says = (value: unknown, yes: string, no: string): string[] =>
+    typeof value === 'boolean' ? [value ? yes : no] : [];
+  const effects = [
+    ...says(isRetried, 'is retried', 'is not retried'),
+    ...says(isGraded, 'is graded', 'is not graded'),
+    ...says(counts, "counts in Harbor's mean", "is dropped from Harbor's mean"),
+  ];
+  return `By this job's own error policy, a trial with ${oneLine(type, 60)} ${effects.join(' and ') || 'is treated otherwise'}.`;
+}
+
 export const SETTING_RULES: SettingRule[] = [
   {
     label: 'timeout overrides',
@@ -32,8 +51,19 @@ export const SETTING_RULES: SettingRule[] = [
       ...within(/^(?:override_\w*|max_)timeout_sec$/, agent, config.verifier),
     ],
   },
-  { label: 'resource overrides', isRoutine: true, find: (config) => within(/^override_/, config.environment) },
-  { label: 'mounts', find: (config) => within(/^mounts(?:_json)?$/, config.environment) },
+  {
+    label: 'resource overrides',
+    isRoutine: true,
+    find: (config) => [
+      ...within(/^override_/, config.environment),
+      ...within(/_enforcement_policy$/, config.environment).filter(([, value]) => value !== 'auto'),
+    ],
+  },
+  {
+    label: 'mounts',
+    find: (config) =>
+      within(/^(?:mounts(?:_json)?|auto_mounting)$/, config.environment, asFields(config.environment).kwargs),
+  },
   { label: 'skills', find: (config, agent) => within(/^skills$/, config, agent) },
   { label: 'MCP servers', find: (_, agent) => within(/^mcp_servers$/, agent) },
   { label: 'extra instructions', find: (config) => within(/^extra_instruction/, config) },
@@ -47,7 +77,20 @@ export const SETTING_RULES: SettingRule[] = [
   },
   { label: 'extra compose files', find: (config) => within(/^extra_docker_compose/, config, config.environment) },
   { label: 'replaced verifier', find: (config) => within(/^(?:import_path|disable)$/, config.verifier) },
-  { label: 'regrade', find: (config) => within(/^source_(?:trials?|jobs?)$/, config) },
+  { label: 'second agent', find: (config) => within(/^(?:user_agent|participants)$/, config) },
+  { label: 'withheld logs', find: (_, agent) => within(/^(?:in|ex)clude_logs$/, agent) },
+  {
+    label: 'error policy overrides',
+    find: (config) => within(/^override_error_policy$/, config),
+    consequence: ([entry]) => Object.entries(asFields(entry?.[1])).map(describePolicy).join(' '),
+  },
+  { label: 'regrade', find: (config) => sourcesOf(config, false) },
+  {
+    label: 'trials reused from another job',
+    find: (config) => sourcesOf(config, true),
+    consequence: () =>
+      'This job was run with --diff. It holds only the tasks that had changed, so its score is not that of the dataset.',
+  },
 ];
 
 export interface Setting {
@@ -55,6 +98,7 @@ export interface Setting {
   isRoutine?: true;
   /** The keys and their values. */
   detail: string;
+  consequence?: string;
 }
 
 /** A job's page asks again for every trial after each verdict. */
@@ -74,6 +118,8 @@ function readSettings(config: Fields): Setting[] {
     const detail = entries
       .map(([key, value]) => `${key}: ${oneLine(outlineOf(value).replace(/^- /gm, '').replaceAll('\n', ', '), 300)}`)
       .join('; ');
-    return entries.length ? [{ label: rule.label, isRoutine: rule.isRoutine, detail }] : [];
+    return entries.length
+      ? [{ label: rule.label, isRoutine: rule.isRoutine, detail, consequence: rule.consequence?.(entries) }]
+      : [];
   });
 }

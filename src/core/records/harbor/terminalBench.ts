@@ -84,9 +84,9 @@ export function readTerminalBenchTrial(directory: string): TrialSummary | undefi
 /** The folders in one task's folder of a run that may be its trials. */
 export function attemptsIn(taskFolder: string): string[] {
   const prefix = `${path.basename(taskFolder)}.`;
-  return entriesOf(taskFolder, (name) => name.startsWith(prefix) && TRIAL_NAME.test(name)).map(({ name }) =>
-    path.join(taskFolder, name),
-  );
+  return entriesOf(taskFolder)
+    .filter(({ name }) => name.startsWith(prefix) && TRIAL_NAME.test(name))
+    .map(({ name }) => path.join(taskFolder, name));
 }
 
 export function readTerminalBenchRun(run: Folder, problems: Problem[]): JobResult | undefined {

@@ -1,7 +1,6 @@
 import path from 'node:path';
-import type { Problem } from '../../base/files/errors';
+import { describeProblem, type Problem } from '../../base/files/errors';
 import { Folder, reporting, statOf } from '../../base/files/folder';
-import { LIMITS } from '../../base/files/limits';
 import { assembleTrajectory, type EntryFile } from '../trajectory/assemble';
 import type { Trajectory } from '../trajectory/model';
 import { addNativeLogs } from '../trajectory/nativeLogs';
@@ -62,7 +61,8 @@ export function loadTrial({ trial: summary, file: asked }: LocatedTrial, namedFi
   const folder = folderOf(summary);
   const root = folder ?? new Folder(summary.jobFolder);
   const problems = [...summary.problems];
-  const layout: Layout = summary.files === 'folder' ? layoutOf(summary, root) : { files: [], verifierFolders: [] };
+  const layout: Layout =
+    summary.files === 'folder' ? layoutOf(summary, root) : { files: [], verifierFolders: [], unlisted: [] };
   const entries = [...trajectoryEntries(summary, layout), ...strayTrajectories(layout.files)];
   const standsIn = (file: string): boolean => !entries.length && isAgentFile(file) && mayBeLog(file);
   for (const file of [...namedFiles, asked ?? ''].filter((name) => !standsIn(name))) {
@@ -70,11 +70,8 @@ export function loadTrial({ trial: summary, file: asked }: LocatedTrial, namedFi
       entries.push({ file, role: 'other' });
   }
   const trajectory = assembleTrajectory(root, entries, problems);
-  if (layout.unlisted !== undefined) {
-    const message = `is past the limit of ${LIMITS.listedFolders} folders; not looked through`;
-    problems.push({ file: layout.unlisted, message });
-    trajectory.gaps.push(`${layout.unlisted}: ${message}`);
-  }
+  problems.push(...layout.unlisted);
+  trajectory.gaps.push(...layout.unlisted.map(describeProblem));
   const read = new Set(trajectory.documents.map(({ file }) => file));
   const tried = new Set(entries.map(({ file }) => file));
   const agentFiles =

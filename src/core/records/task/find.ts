@@ -1,6 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { entriesOf, Folder, isInside } from '../../base/files/folder';
+import { Memo } from '../../base/files/reads';
 import { TRIAL_SUBFOLDERS } from '../harbor/layout';
 import { isInsideTrial } from '../harbor/locate';
 import type { TrialSummary } from '../harbor/model';
@@ -45,16 +46,22 @@ function recordedPaths(trial: TrialSummary): string[] {
   }
 }
 
-/** Finds the task of a trial. It walks each search folder once. */
+/** Finds the task of a trial. It walks a search folder again only when that has changed. */
 export class TaskFinder {
-  private readonly indexes = new Map<string, string[]>();
-  private readonly names = new Map<string, string | undefined>();
+  private readonly indexes = new Memo<string[]>();
+  private readonly names = new Memo<[directory: string, name: string | undefined][]>();
 
   constructor(private readonly places: TaskPlaces = {}) {}
 
   tasksUnder(root: string): string[] {
-    const known = this.indexes.get(root);
-    if (known) return known;
+    return this.indexes.get(root, () => this.walk(root));
+  }
+
+  private declaredUnder(root: string): [directory: string, name: string | undefined][] {
+    return this.names.get(root, () => this.tasksUnder(root).map((directory) => [directory, declaredName(directory)]));
+  }
+
+  private walk(root: string): string[] {
     const tasks: string[] = [];
     const pending = [{ directory: root, depth: 0 }];
     for (const { directory, depth } of pending) {
@@ -73,7 +80,6 @@ export class TaskFinder {
         );
       }
     }
-    this.indexes.set(root, tasks);
     return tasks;
   }
 
@@ -96,9 +102,7 @@ export class TaskFinder {
     for (const { roots, origin } of searches) {
       const tasks = roots.flatMap((root) => this.tasksUnder(root));
       for (const directory of tasks) if (path.basename(directory) === trial.task) yield { directory, origin };
-      for (const directory of tasks) {
-        if (!this.names.has(directory)) this.names.set(directory, declaredName(directory));
-        const name = this.names.get(directory);
+      for (const [directory, name] of roots.flatMap((root) => this.declaredUnder(root))) {
         const declared = name && (trial.taskName?.includes('/') ? name : name.split('/').at(-1));
         if (declared === (trial.taskName ?? trial.task)) yield { directory, origin };
       }

@@ -3,6 +3,7 @@ import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { describeError, InputError, type Problem } from '../../base/files/errors';
 import { Folder, reporting } from '../../base/files/folder';
+import { Memo } from '../../base/files/reads';
 import { asFields, asList, asName, type Fields } from '../../base/files/values';
 
 export interface Task {
@@ -74,7 +75,12 @@ function dockerWorkdir(dockerfile: string | undefined): string | undefined {
   return folders.length ? path.posix.resolve('/', ...folders) : undefined;
 }
 
-export function readTask(directory: string): Task {
+const tasks = new Memo<Task>(2000);
+
+/** The same object for as long as its files stay as they are. */
+export const readTask = (directory: string): Task => tasks.get(directory, () => readAnew(directory));
+
+function readAnew(directory: string): Task {
   if (!isTaskFolder(directory)) {
     throw new InputError(`${directory}: is not a task; it has neither task.toml with instruction.md, nor task.yaml`);
   }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { reporting, type Folder } from '../../base/files/folder';
 import { sha256 } from '../../base/files/hash';
 import { LIMITS } from '../../base/files/limits';
+import { Memo } from '../../base/files/reads';
 import { asFields, asName, byCodePoint, groupBy } from '../../base/files/values';
 import { lastSegment } from '../harbor/bareTrial';
 import type { TrialSummary } from '../harbor/model';
@@ -44,9 +45,13 @@ function directoryHash(hashes: Hashes): string {
   return sha256(descriptors.sort(byCodePoint).join('\0\0'));
 }
 
+const known = new Memo<{ digest: string; checksum: string } | undefined>(2000);
+
 export function taskHashes(folder: Folder): { digest: string; checksum: string } | undefined {
-  const hashes = hashFiles(folder);
-  return hashes && { digest: contentDigest(folder, hashes), checksum: directoryHash(hashes) };
+  return known.get(folder.root, () => {
+    const hashes = hashFiles(folder);
+    return hashes && { digest: contentDigest(folder, hashes), checksum: directoryHash(hashes) };
+  });
 }
 
 /** The digest that the run recorded for its task, as bare hex. */

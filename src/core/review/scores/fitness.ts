@@ -1,7 +1,7 @@
 import { asFields, asList, asName, groupBy, type Fields } from '../../base/files/values';
 import { plural } from '../../base/text/format';
 import type { Job } from '../../records/harbor/model';
-import { SETTING_RULES } from '../../records/harbor/settings';
+import { SETTING_RULES, settingsOf } from '../../records/harbor/settings';
 import { folderOf, trajectoryEntries } from '../../records/harbor/trial';
 import { isScoredPass, type AuditedTrial } from '../audit';
 
@@ -33,7 +33,10 @@ function configChecks(job: Job, trials: AuditedTrial[]): Check[] {
       : [];
     const keys = [...new Set([...jobWide, ...own.flatMap((entry) => entry.keys)])];
     const offenders = own.filter((entry) => entry.keys.length).map(({ audited }) => audited);
-    if (keys.length) return { name, answer: 'no', detail: `Set: ${keys.join(', ')}`, offenders };
+    const consequence = [job.config, offenders[0]?.trial.config]
+      .flatMap(settingsOf)
+      .find(({ label }) => label === rule.label)?.consequence;
+    if (keys.length) return { name, answer: 'no', detail: consequence ?? `Set: ${keys.join(', ')}`, offenders };
     return {
       name,
       answer: unknown ? 'unknown' : 'yes',

@@ -1,8 +1,6 @@
-import path from 'node:path';
 import { byCodePoint, groupBy, lookUp } from '../../base/files/values';
 import { formatPercent, plural } from '../../base/text/format';
 import { needsRewardKey } from '../../records/harbor/rewards';
-import { settingsOf } from '../../records/harbor/settings';
 import { isScoredPass, type Audit, type AuditedTrial } from '../audit';
 import { isUnreviewed } from '../standing';
 import { differs, NEWER_HARBOR, otherRules, type OtherRule } from './otherRules';
@@ -137,42 +135,4 @@ export function scoreJob(audit: Audit): GroupScore[] {
   return [...groups].map(([group, trials]) =>
     scoreGroup(audit, group, trials, unnamedIn(audit, groups, trials.length)),
   );
-}
-
-/** What bears on all of a job's scores. */
-export function jobNotes({ job, trials, review }: Audit, scores: GroupScore[]): string[] {
-  const apart = groupBy(
-    trials.filter(({ trial }) => trial.apart),
-    ({ trial }) => trial.apart,
-  );
-  const unplaced = job.unnamedTrials - sum(scores.map((score) => score.unnamed_trials));
-  const scored = sum(scores.map((score) => score.n_trials));
-  const notes = [...apart].map(
-    ([why = '', items]) => `${plural(items.length, 'trial')} listed apart and not scored; for each, ${why}.`,
-  );
-  const doubts = review.problems.filter((problem) => !review.unreadable.includes(problem));
-  if (doubts[0])
-    notes.unshift(
-      `The audited scores may be wrong: the journals have ${plural(doubts.length, 'problem')}. In ${path.basename(doubts[0].file)}, ${doubts[0].message}.`,
-    );
-  for (const { file } of review.unreadable)
-    notes.unshift(`The audited scores may be wrong: they lack the verdicts in ${file}, which cannot be read.`);
-  if (unplaced > 0)
-    notes.push(`The job counts ${plural(unplaced, 'trial')} that nothing names and that no score here includes.`);
-  if (job.result && !job.result.finished) {
-    notes.push(
-      `The job has not finished: ${scored} of its ${job.result.declaredTrials ?? 'unknown number of'} trials are scored.`,
-    );
-  }
-  const settings = trials.flatMap(({ trial }) => settingsOf(trial.config).filter(({ isRoutine }) => !isRoutine));
-  const changed = [...groupBy(settings, ({ label }) => label)].map(
-    ([label, { length }]) => `${label} (${plural(length, 'trial')})`,
-  );
-  if (changed.length) notes.push(`Settings that change the task: ${changed.join(', ')}.`);
-  const invalid = trials.filter(({ trial }) => trial.rewardValid === false && trial.rewards).length;
-  if (invalid)
-    notes.push(
-      `Harbor marks the reward of ${plural(invalid, 'trial')} as not valid, and leaves it out of its own mean.`,
-    );
-  return notes;
 }
