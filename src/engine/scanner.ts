@@ -23,9 +23,11 @@ async function each<T, Result>(items: T[], work: (item: T) => Result): Promise<R
 const analysis = (): Promise<typeof Work> => import('./scanWork');
 
 export const scanner = {
-  async scan(orders: Work.ScanOrder[], patterns: UserPattern[]): Promise<Derived<Scan>[]> {
+  async scan(order: Work.ScanOrder, patterns: UserPattern[]): Promise<Derived<Scan>> {
     const { scanOne } = await analysis();
-    return each(orders, (order) => scanOne(order, patterns));
+    // On the command line this thread also hands out the other's trials.
+    await breathe();
+    return scanOne(order, patterns);
   },
   deeds: async (order: Work.ScanOrder): Promise<Deed[]> => (await analysis()).deedsIn(order),
   fileText: async (order: Work.ScanOrder, path: string): Promise<FileText> =>

@@ -44,8 +44,19 @@ export interface Services {
   check(): Promise<{ scanned: Promise<void> }>;
 }
 
-/** The listener hears of changes at most this often while scans arrive. */
-const SCAN_NEWS_MS = 250;
+/** The first rows show soon. Later ones come less often, since every redraw takes time from the scan. */
+function gathering(tell: () => void): () => void {
+  const [shortest, longest] = [80, 600];
+  let [timer, pause, told]: [NodeJS.Timeout | undefined, number, number] = [undefined, shortest, -Infinity];
+  return () => {
+    if (timer) return;
+    pause = performance.now() - told > longest ? shortest : Math.min(longest, pause * 1.2);
+    timer = setTimeout(() => {
+      [timer, told] = [undefined, performance.now()];
+      tell();
+    }, pause).unref();
+  };
+}
 
 /** Scans in the `background` use two workers. Those in the `foreground` use one, and this thread. */
 export function createServices(
@@ -59,13 +70,10 @@ export function createServices(
     now.revision++;
     listener.changed();
   };
-  let news: NodeJS.Timeout | undefined;
+  const tellOfScans = gathering(() => listener.changed());
   const scanChanged = (): void => {
     now.revision++;
-    news ??= setTimeout(() => {
-      news = undefined;
-      listener.changed();
-    }, SCAN_NEWS_MS).unref();
+    tellOfScans();
   };
   const scansUnder = (settings: Settings): Scans =>
     new Scans(scanners, settings, {

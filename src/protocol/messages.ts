@@ -128,8 +128,8 @@ const ofTask = z.extend(jobChoice, { id: text });
 
 export const jobRequests = {
   job: nothing,
-  /** `task` is where the list is, and where scans go on. */
-  passes: z.object({ group: text, task: z.optional(text) }),
+  /** The tasks `inView` are scanned first. */
+  passes: z.object({ group: text, inView: z.array(text) }),
   instruction: ofTrial,
   fileText: trialRequests.fileText,
   highlight: trialRequests.highlight,

@@ -47,6 +47,18 @@ export function repeatAsJobs(trials: string[], jobs: number) {
   return folder;
 }
 
+/** One job of 445 different trials, all counted for one agent and model, as a leaderboard's job is. */
+export function oneJob() {
+  const trials = trialsUnder(allRuns()).filter((trial) => fs.existsSync(path.join(trial, 'result.json')));
+  const job = path.join(repeatAsJobs(trials, 1), 'job-0');
+  for (const name of fs.readdirSync(job)) {
+    const file = path.join(job, name, 'result.json');
+    const same = { agent_info: { name: 'agent', model_info: { name: 'model' } }, source: 'dataset' };
+    fs.writeFileSync(file, JSON.stringify({ ...readJson(file), ...same }, null, 2));
+  }
+  return job;
+}
+
 /** Makes runs of any length. Real runs are short, so their agents' steps are put end to end. */
 export function longRuns(): (steps: number, round: number) => object {
   if (!process.env.CORPUS) return trajectoryOf;

@@ -7,8 +7,9 @@ import { createVSIX } from '@vscode/vsce';
 import type { Editor } from '../support/editor';
 import { test } from '../support/editorTest';
 import { result, writeFiles } from '../support/runs';
-import { longRuns, threeJobs } from './data';
-import { inTurns, percentile, reportRatio } from './figures';
+import { longRuns, oneJob, threeJobs } from './data';
+import { inTurns, median, percentile, reportRatio } from './figures';
+import { runFloor } from './processes';
 import { Stopwatch } from './stopwatch';
 
 const FLOOR = path.join(os.tmpdir(), 'trajectory-review-floor.vsix');
@@ -94,4 +95,45 @@ test('the next trial', async ({ editor, page }) => {
     times.push(await stopwatch.press(']'));
   }
   reportRatio('Next trial with its summary, 95th percentile', percentile(times, 0.95), floor, 0.25);
+});
+
+/** In a new window: from the command to the first screen of passes with their facts, and to the last pass with its. */
+async function timePasses(editor: Editor, job: string) {
+  await editor.open(job);
+  await editor.quickOpen('>Trajectory Review: Show the List of Passes');
+  await editor.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
+  await machineAtRest();
+  const start = Date.now();
+  await editor.keys('Enter');
+  const times = await editor.view.locator('body').evaluate(async () => {
+    const when = async (holds: () => boolean) => {
+      while (!holds()) await new Promise(requestAnimationFrame);
+      return Date.now();
+    };
+    const inView = () =>
+      [...document.querySelectorAll('.pass-row')].filter((row) => row.getBoundingClientRect().top < innerHeight);
+    return [
+      await when(() => inView().length > 0 && inView().every((row) => !row.textContent.includes('Not read yet'))),
+      await when(() => !document.querySelector('.unread')),
+    ];
+  });
+  await editor.showTrials();
+  await editor.command('View: Close All Editors');
+  await editor.command('View: Show Explorer');
+  return times.map((time) => time - start);
+}
+
+test('the list of passes', async ({ editor, server }) => {
+  const job = oneJob();
+  const rounds: number[][] = [];
+  while (rounds.length < 3) {
+    fs.rmSync(path.join(server.home, '.cache', 'trajectory-review'), { recursive: true, force: true });
+    await machineAtRest();
+    const floor = median([0, 1, 2].map(() => runFloor(job).ms));
+    rounds.push([floor, ...(await timePasses(editor, job)), (await timePasses(editor, job))[1]]);
+  }
+  const [floor, first, every, again] = rounds[0].map((_, column) => median(rounds.map((round) => round[column])));
+  reportRatio('A job of 445, nothing cached: the first screen of passes is usable', first, floor, 3);
+  reportRatio('The same: every pass is', every, floor, 8);
+  reportRatio('The same job in a new window, from the command to the whole list', again, floor, 1);
 });

@@ -50,7 +50,7 @@ export class Editor {
   }
 
   /** By a click, because a key can be lost to a page that is still loading. */
-  private async quickOpen(text: string) {
+  async quickOpen(text: string) {
     await this.page.locator('.command-center-quick-pick').click();
     await this.page.mouse.move(0, 0);
     await this.input.fill(text);

@@ -140,14 +140,14 @@ test('scans go to the passes on screen, task by task and in every job, then to o
   const order: string[] = [];
   const watched = {
     ...scanner,
-    scan(...[orders, patterns]: Parameters<typeof scanner.scan>) {
-      order.push(...orders.map(({ trial }) => trial.name));
-      return scanner.scan(orders, patterns);
+    scan(...[asked, patterns]: Parameters<typeof scanner.scan>) {
+      order.push(asked.trial.name);
+      return scanner.scan(asked, patterns);
     },
   };
   const surroundings = { jobs: () => library.jobs.values(), taskFolderOf: () => undefined, changed: () => {} };
   const scans = new Scans([() => watched], { ...DEFAULT_SETTINGS, cacheDir: temporaryFolder() }, surroundings);
-  scans.lookAt({ jobFolder: shown, task: 'b' });
+  scans.lookAt({ jobFolder: shown, tasks: ['b', 'c', 'a'] });
   await (
     await scans.checkEverything()
   ).scanned;

@@ -8,6 +8,7 @@ import { clip } from '../../core/base/text/format';
 import { instructionOf } from '../../core/records/task/instruction';
 import { isScoredPass, type AuditedTrial } from '../../core/review/audit';
 import { isFlagged } from '../../core/review/queue';
+import { scoredGroups } from '../../core/review/scores/groups';
 import type { PassRow, PassesView } from '../../protocol/views/passes';
 import type { Scanner } from '../scanner';
 import type { ScanOrder } from '../scanWork';
@@ -108,7 +109,15 @@ export function deeds(services: Services, { trial }: { trial: string }): Promise
 }
 
 /** As JSON, because passing on an object for each of thousands of passes would block the extension host. */
-export function passesJson(services: Services, folder: string, group: string, task?: string): string {
-  services.scans.lookAt({ jobFolder: folder, task });
-  return JSON.stringify(passesView(services, folder, group));
+export function passesJson(services: Services, folder: string, group: string, inView: string[] = []): string {
+  const list = passesView(services, folder, group);
+  services.scans.lookAt({ jobFolder: folder, tasks: [...inView, ...list.groups.map(({ task }) => task)] });
+  return JSON.stringify(list);
+}
+
+/** A page takes a while to start. Meanwhile the scans go to the top of the list that it will show. */
+export function expectPasses(services: Services, folder: string): void {
+  const [group] = scoredGroups(services.view.audit(services.library.job(folder))).keys();
+  if (group !== undefined && services.scans.unscanned(services.library.job(folder)).length)
+    passesJson(services, folder, group);
 }

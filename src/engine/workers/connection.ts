@@ -1,10 +1,22 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
+import module from 'node:module';
+import path from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
 import { describeError, InputError } from '../../core/base/files/errors';
+import { CACHE_FOLDER, privateFolder } from '../../core/base/files/home';
 import { forward, logger, sendLogTo, type LogSink } from '../../core/base/log';
 
 interface LogLine {
   logged: Parameters<LogSink>;
+}
+
+/** From Node 22 on, compiled code is kept there. Without the folder a worker only starts more slowly. */
+function compiledCodeCache(): NodeJS.ProcessEnv {
+  try {
+    return { NODE_COMPILE_CACHE: privateFolder(path.join(privateFolder(CACHE_FOLDER), 'code')) };
+  } catch {
+    return {};
+  }
 }
 
 /** A worker thread that starts when it is first called, and again after a crash. */
@@ -27,6 +39,7 @@ export class WorkerConnection<Remote extends object, Local extends object = obje
     if (this.running) return this.running.remote;
     const worker = new Worker(this.file, {
       execArgv: [],
+      env: { ...process.env, ...compiledCodeCache() },
       resourceLimits: { maxOldGenerationSizeMb: 4096, maxYoungGenerationSizeMb: 96 },
     });
     const remote = createBirpc<Remote, Local>(this.local, {
@@ -68,6 +81,8 @@ export class WorkerConnection<Remote extends object, Local extends object = obje
 
 /** The worker's end. Its log goes to the parent's. */
 export function connectToParent<Remote extends object, Local extends object>(local: Local): BirpcReturn<Remote, Local> {
+  // Node would write it when the thread ends, and the editor ends threads without notice.
+  setTimeout(() => (module as { flushCompileCache?: () => void }).flushCompileCache?.(), 5000).unref();
   sendLogTo((...logged) => parentPort?.postMessage({ logged } satisfies LogLine));
   return createBirpc<Remote, Local>(local, {
     post: (message) => parentPort?.postMessage(message),

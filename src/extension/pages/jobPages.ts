@@ -7,7 +7,7 @@ import type { App } from '../app';
 import { runJudge } from '../commands/judge';
 import { showReport } from '../commands/report';
 import { exportReview, importReview } from '../commands/transfer';
-import { inform } from '../messages';
+import { inform, showError } from '../messages';
 import { loadPage, notify } from './page';
 import { answer } from './requests';
 import type { TrialPage } from './trialPage';
@@ -41,7 +41,7 @@ function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel, insid
       if (!inside.address) panel.title = titleOf(name);
       return json;
     },
-    passes: ({ group, task }) => backend.engine.passesJson(folder, group, task),
+    passes: ({ group, inView }) => backend.engine.passesJson(folder, group, inView),
     instruction: async ({ trial }) => backend.engine.instruction({ trial: await backend.engine.listedTrial(trial) }),
     fileText: async (params) =>
       backend.engine.fileText({ ...params, trial: await backend.engine.listedTrial(params.trial) }),
@@ -129,6 +129,7 @@ export class JobPages implements vscode.WebviewPanelSerializer {
     folder: string,
     { tab, address, from }: { tab?: JobTab; address?: string; from?: vscode.WebviewPanel } = {},
   ): void {
+    if (tab === 'passes') this.app.backend.engine.expectPasses(folder).catch(showError);
     const title = titleOf(path.basename(folder));
     const panel =
       this.panels.get(folder) ??

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { plural } from '../../../src/core/base/text/format';
 import type { Verdict } from '../../../src/core/review/vocabulary';
 import type { GroupView } from '../../../src/protocol/views/job';
 import type { PassesView, PassGroup, PassRow } from '../../../src/protocol/views/passes';
@@ -50,8 +51,8 @@ function List({
   onSelect,
   onOpen,
   isCovered,
-  topTask,
-}: Props & { view: PassesView; topTask: { current: string | undefined } }): VNode {
+  tasksInView,
+}: Props & { view: PassesView; tasksInView: { current: string[] } }): VNode {
   const { isBlind } = view;
   const [groups, reach] = useHeldOrder(view.groups);
   const lines = useMemo(
@@ -133,6 +134,7 @@ function List({
     !isCovered,
   );
 
+  const unread = lines.filter(({ row }) => row && !row.facts).length;
   const keyOf = useCallback(
     (index: number) => lines[index]?.row?.trial.address ?? lines[index]?.group.task ?? '',
     [lines],
@@ -145,6 +147,7 @@ function List({
           {progress.reviewed} of {progress.total} reviewed
         </strong>
         <progress value={progress.reviewed} max={progress.total} aria-hidden />
+        {unread > 0 && <span class="unread muted">Reading {plural(unread, 'more pass', 'more passes')}…</span>}
         {!isCovered && (
           <span class="save-status muted" role="status">
             {marks.status}
@@ -176,7 +179,7 @@ function List({
         selected={[at, at]}
         onScrolledAway={followScroll}
         onRange={(top, bottom) => {
-          topTask.current = lines[top]?.group.task;
+          tasksInView.current = [...new Set(lines.slice(top, bottom + 1).map(({ group }) => group.task))];
           if (lines[bottom]) reach(lines[bottom].group);
         }}
       >
@@ -210,9 +213,9 @@ function List({
 /** Every pass of the job, by task, with what it did. */
 export function Passes(props: Props): VNode {
   const { group } = props;
-  const topTask = useRef<string>(undefined);
+  const inView = useRef<string[]>([]);
   const loaded = useLoad(
-    () => jobHost.passes({ group: group.group, task: topTask.current }).then((json) => JSON.parse(json) as PassesView),
+    () => jobHost.passes({ group: group.group, inView: inView.current }).then((json) => JSON.parse(json) as PassesView),
     group.group,
     group,
   );
@@ -220,7 +223,7 @@ export function Passes(props: Props): VNode {
     <Await loaded={loaded}>
       {(view) =>
         view.groups.length ? (
-          <List view={view} topTask={topTask} {...props} />
+          <List view={view} tasksInView={inView} {...props} />
         ) : (
           <Empty icon="checklist" title="No trial of this job passed" />
         )

@@ -20,10 +20,21 @@ function isSet(value: unknown): boolean {
   return value !== undefined && value !== null && value !== '' && value !== false;
 }
 
-const within = (pattern: RegExp, ...owners: unknown[]): Entry[] =>
-  owners
-    .flatMap((owner) => Object.entries(asFields(owner)))
-    .filter(([key, value]) => pattern.test(key) && isSet(value));
+/** Harbor writes every key, and few are set. Each rule asks for those again. */
+const setEntries = new WeakMap<Fields, Entry[]>();
+
+function entriesSetIn(owner: Fields): Entry[] {
+  const entries = setEntries.get(owner) ?? Object.entries(owner).filter(([, value]) => isSet(value));
+  setEntries.set(owner, entries);
+  return entries;
+}
+
+function within(pattern: RegExp, ...owners: unknown[]): Entry[] {
+  const found: Entry[] = [];
+  for (const owner of owners)
+    for (const entry of entriesSetIn(asFields(owner))) if (pattern.test(entry[0])) found.push(entry);
+  return found;
+}
 
 const sourcesOf = (config: Fields, isDiff: boolean): Entry[] =>
   within(/^source_(?:trials?|jobs?)$/, config).filter(([, value]) =>
