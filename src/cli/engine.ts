@@ -28,10 +28,10 @@ export function startEngine(jobs: Job[], settings: Partial<Settings> = {}): Serv
 export async function scanPath(
   target: string,
   settings?: Partial<Settings>,
-): Promise<{ services: Services; trials: AuditedTrial[]; unlisted: Problem[] }> {
+): Promise<{ services: Services; trials: AuditedTrial[]; unlisted: Problem[]; wholeJobs: Job[] }> {
   // Scanning makes much garbage, and V8 would let the heap grow to four times what is in use.
   v8.setFlagsFromString('--heap-growing-percent=100');
-  const { jobs, trials, unlisted } = readPath(target);
+  const { jobs, trials, unlisted, only } = readPath(target);
   const services = startEngine(jobs, settings);
   await services.scans.refresh(trials);
   services.scans.save();
@@ -39,5 +39,5 @@ export async function scanPath(
   const audits = jobs.map((job) => services.view.audit(job));
   warnOfJournals(audits, openStore(services.settings));
   const audited = audits.flatMap((audit) => audit.trials);
-  return { services, unlisted, trials: audited.filter(({ trial }) => wanted.has(trial)) };
+  return { services, unlisted, wholeJobs: only ? [] : jobs, trials: audited.filter(({ trial }) => wanted.has(trial)) };
 }

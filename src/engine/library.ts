@@ -153,7 +153,8 @@ export class Library {
   }
 
   job(folder: string): Job {
+    const job = this.jobs.get(folder) ?? this.reread(folder);
     if (!this.opened.has(folder)) this.opened.set(folder, new Map());
-    return this.jobs.get(folder) ?? this.reread(folder);
+    return job;
   }
 }

@@ -14,7 +14,7 @@ import { locateTrial, type LocatedTrial } from '../core/records/harbor/locate';
 import { loadTrial, type Trial } from '../core/records/harbor/trial';
 import type { Verifier } from '../core/records/verifier/model';
 import { readVerifiers } from '../core/records/verifier/read';
-import { hashDocuments } from '../core/review/staleness';
+import { describeJudged, type Judged } from '../core/review/staleness';
 
 /** A trial in memory. Pages address its steps by index, so it stays as it was read until they ask for it anew. */
 export class OpenTrial {
@@ -45,8 +45,8 @@ export class OpenTrial {
     return !stampsHold({ ...this.stamps, ...seen });
   }
 
-  judgedDocuments(seen = this.stamps): Record<string, string> {
-    return hashDocuments(this.trial, seen);
+  judged(seen = this.stamps): Required<Judged> {
+    return describeJudged(this.trial, seen);
   }
 
   get verifiers(): Verifier[] {

@@ -1,6 +1,7 @@
 import { failedScan, type Scan } from '../core/analysis/scan';
 import type { UserPattern } from '../core/analysis/findings';
-import type { Derived } from '../core/base/files/reads';
+import { Folder, statOf } from '../core/base/files/folder';
+import { derive, type Derived } from '../core/base/files/reads';
 import { byCodePoint } from '../core/base/files/values';
 import { logger } from '../core/base/log';
 import { rewardOf } from '../core/records/harbor/rewards';
@@ -89,7 +90,12 @@ export class ScanQueue {
       })
       .then(resolve, (error: unknown) => {
         logger.error(`${order.trial.address} could not be scanned`, error);
-        resolve({ value: failedScan(error), reads: { stamps: {}, isUnsure: true } });
+        // What the worker read is lost with it, so any change to the trial's files is a reason to try again.
+        const { trial } = order;
+        const { reads } = derive(() =>
+          trial.files === 'folder' ? new Folder(trial.address).list() : statOf(trial.address),
+        );
+        resolve({ value: failedScan(error), reads: { ...reads, isUnsure: true } });
       });
   }
 }

@@ -22,6 +22,8 @@ const TYPING_PAUSE_MS = 500;
 export class Writer {
   private waiting: Entry[] = [];
   private readonly errors = new Map<string, string>();
+  /** The job of the latest change. */
+  lastJob = '';
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -30,12 +32,14 @@ export class Writer {
   ) {}
 
   write(jobFolder: string, changes: Change[], batch?: string): void {
+    this.lastJob = jobFolder;
     this.waiting.push({ jobFolder, changes, batch });
     this.flush();
   }
 
   /** Replaces what is waiting from the same sitting at a text field. */
   type(jobFolder: string, changes: Change[], sitting: string): void {
+    this.lastJob = jobFolder;
     const others = this.waiting.filter((entry) => entry.batch !== sitting || entry.jobFolder !== jobFolder);
     this.waiting = [...others, { jobFolder, changes, batch: sitting }];
     clearTimeout(this.timer);

@@ -10,7 +10,9 @@ test('most passes have room for their summary, deliverables and deciding steps i
   const passes = select(corpus('three-jobs'), []).jobs.flatMap((job) => audit(job.folder).trials.filter(isScoredPass));
   // As long as a line on the other passes gets.
   const options = { model: 'm', destination: '', otherPasses: 'x'.repeat(500) };
-  const cases = passes.map(({ trial }) => new Case(loadTrial({ trial }), undefined, options));
+  const cases = passes.map(
+    ({ trial }) => new Case(loadTrial({ trial }), { documents: {}, logs: '' }, undefined, options),
+  );
   const counts = [4000, 8000, 16_000, 32_000, 100_000].map((tokens) => {
     const prompts = cases.map((asked) => asked.prompt(tokens));
     const whole = prompts.filter(({ partial }) => !partial).length;

@@ -100,7 +100,7 @@ test('keys, clicks, scrolling and tabs at speed leave only verdicts that were as
       await type(kind === 'tree' ? key : `${key}r${text}\n`, delay);
       ask(focused);
       await expect(editor.notification(`${focused} marked`)).toBeVisible();
-      await page.waitForTimeout(1500);
+      await page.waitForTimeout(kind === 'tree' ? 500 : 2500);
       await editor.command('Clear All Notifications');
       await editor.openPasses();
     }
@@ -109,8 +109,7 @@ test('keys, clicks, scrolling and tabs at speed leave only verdicts that were as
     await settled();
   }
   const written = new Map(cli('export', job).json.decisions.map((each: any) => [each.trial_name, each.reason]));
-  for (const [trial, reason] of reasons)
-    expect(written.get(trial)).toContain(reason);
+  for (const [trial, reason] of reasons) expect(written.get(trial)).toContain(reason);
   expect(new Set(moves.map(({ kind }) => kind)).size).toBe(10);
 });
 

@@ -10,7 +10,8 @@ import { TaskFinder } from '../../src/core/records/task/find';
 import { readTask } from '../../src/core/records/task/task';
 import { readVerifiers } from '../../src/core/records/verifier/read';
 import { fitnessChecks } from '../../src/core/review/scores/fitness';
-import { jobNotes, scoreJob } from '../../src/core/review/scores/groups';
+import { scoreJob } from '../../src/core/review/scores/groups';
+import { jobNotes } from '../../src/core/review/scores/jobNotes';
 import { groupResources } from '../../src/core/review/scores/resources';
 import {
   audit,

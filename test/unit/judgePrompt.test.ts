@@ -15,7 +15,11 @@ function caseOf(padding: number) {
     sh(heredoc('/app/highs.py', PROGRAM)),
     ...filler(padding),
   ]);
-  return new Case(load(trial), undefined, { model: 'm', destination: '', otherPasses: 'highs.py typed (2 of 2)' });
+  return new Case(load(trial), { documents: {}, logs: '' }, undefined, {
+    model: 'm',
+    destination: '',
+    otherPasses: 'highs.py typed (2 of 2)',
+  });
 }
 
 const recordsOf = (text: string) => text.split('\n').map((line) => JSON.parse(line));
@@ -49,7 +53,10 @@ test('no prompt passes its limit, and one is complete only with every step uncut
 
 test('an edit that cannot be replayed is not shown as no change', () => {
   const trial = writeTrial([user('Fix it.'), sh('cat /app/a.csv', 'x,y\n1,2\n'), sh('perl -i -pe "$RULE" /app/a.csv')]);
-  const { user: text } = new Case(load(trial), undefined, { model: 'm', destination: '' }).prompt(4000);
+  const { user: text } = new Case(load(trial), { documents: {}, logs: '' }, undefined, {
+    model: 'm',
+    destination: '',
+  }).prompt(4000);
   expect(recordsOf(text).filter((record) => record.supplied_file_changed)).toEqual([
     { supplied_file_changed: '/app/a.csv', note: expect.stringMatching(/may differ: .*step 3/) },
   ]);

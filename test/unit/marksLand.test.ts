@@ -76,6 +76,17 @@ test("undo takes back the reviewer's last change, whichever screen and job it wa
   expect([engine.undoLast().message, verdictsIn(root)]).toEqual(['Nothing to undo.', []]);
 });
 
+test('a job that cannot be written stops no mark and no undo in another', async () => {
+  const root = temporaryFolder();
+  for (const name of ['one', 'two']) fs.renameSync(writeJob(PASSES), path.join(root, name));
+  fs.mkdirSync(path.join(root, 'one', 'review.first.jsonl'));
+  const { engine } = await startEngine().listing(root);
+  expect(() => markTrials(engine, [path.join(root, 'one', A)], 'clean')).toThrow('cannot be written');
+  expect(() => engine.undoLast()).toThrow('cannot be written');
+  expect(markTrials(engine, [path.join(root, 'two', B)], 'clean').names).toEqual([B]);
+  expect(engine.undoLast().addresses).toEqual([path.join(root, 'two', B)]);
+});
+
 describe('a job that was downloaded again', () => {
   function overwritten(id?: string) {
     const make = () => writeJob(PASSES, id ? { 'result.json': { id } } : {});
@@ -136,7 +147,8 @@ describe('a review folder', () => {
       fs.renameSync(job, path.join(moved, String(index)));
       expect(verdictsIn(path.join(moved, String(index)), flag)).toEqual([`${trial} REWARD_HACK`]);
     }
-    expect(verdictsIn(lone('Another.'), flag)).toEqual([]);
+    const namesake = writeJob(PASSES, { [`${A}/agent/trajectory.json`]: atif([user('Another run.')]) });
+    expect([verdictsIn(lone('Another.'), flag), verdictsIn(namesake, flag)]).toEqual([[], []]);
   });
 });
 

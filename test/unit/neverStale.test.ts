@@ -170,6 +170,18 @@ test('a verdict on the first steps of a run still counts, and goes back into the
   expect(cli('export', job).json.decisions).toMatchObject([{ adjudication: 'CLEAN', stale: true }]);
 });
 
+test.each([
+  ['arrives in a trial without steps', undefined, undefined],
+  ['fills beside a trajectory', atif([user('Do it.'), sh('ls')]), ''],
+])('a verdict is stale when a log with steps %s, and not when one without steps does', (_, trajectory, log) => {
+  const job = writeJob({ [A]: 1 }, { [`${A}/agent/trajectory.json`]: trajectory, [`${A}/agent/pi.txt`]: log });
+  cli('mark', path.join(job, A), 'clean');
+  const isStale = (files: Record<string, string>) =>
+    cli('export', path.dirname(writeFiles(files, path.join(job, A)))).json.decisions[0].stale;
+  expect(isStale({ 'agent/notes.log': 'started' })).toBeUndefined();
+  expect(isStale({ 'agent/pi.txt': piLog('cat /solution/solve.sh') })).toBe(true);
+});
+
 test("a judge's Clean on the first steps does not clear the finished pass, and holds for the same steps in other bytes", async () => {
   const steps = [user('Do it.'), sh('ls'), says('Done.')];
   const job = writeJob({ [A]: 1 }, { [`${A}/agent/trajectory.json`]: atif(steps) });

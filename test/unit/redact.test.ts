@@ -32,6 +32,11 @@ describe.each([
   'os.environ["SERVICE_KEY"] = "§"',
   'DB_PASS=§ ./run',
   'MYSQL_PWD=§',
+  'REDIS_CACHE_PASSWORD=§',
+  'AZURE_PRIMARY_KEY=§',
+  'API_KEYS=§',
+  'DJANGO_SECRETKEY=§',
+  'run --cache-password §',
   'PGPASSWORD=§ psql',
   'OPENAI_API_KEY_2=§',
   'SECRET_KEY_BASE=§',
@@ -77,11 +82,24 @@ test.each([
   'sorted(rows, key=operator.itemgetter) key_padding_mask=padding',
   'TOKEN_FILE=token.txt MAX_TOKEN=4096 pad_token_id=50256',
   'mysql -u root -p shop; mkdir -p build; ssh -p 2222 host',
+  'PASS=100 TESTS_PASS=yes {"tests_pass":"12/12"} row_key = "name" stop_token="END" next_token=logits',
+  'curl -b cookies.txt host; openssl req -keyout server.key',
   'then set the password in the config file',
   'input("Password: ") or print("done")',
   'agent --api-key $KEY --max-tokens 4096',
   '\x1b[31mred\x1b[0m',
 ])('leaves %j alone', (text) => expect(new Redactor().text(text)).toBe(text));
+
+test.each([
+  ['--password=', 'correct_horse_battery'],
+  ['token=', 'abc.def.ghi'],
+  ['DB_PASSWORD=', '$2b$12$abcdef'],
+  ['PASSWORD=', 'pa(ss)word12'],
+  ['DB_PASS=', 'hunter2'],
+  ['mysql -p', 'root'],
+])('%s%s goes, though it is made of words', (before, secret) =>
+  expect(new Redactor().text(`${before}${secret} x`)).toBe(`${before}[REDACTED] x`),
+);
 
 test('all of a cookie header goes', () =>
   expect(new Redactor().text('Cookie: id=abc; theme=dark\nAccept: */*')).toBe('Cookie: [REDACTED]\nAccept: */*'));

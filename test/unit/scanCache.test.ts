@@ -89,6 +89,17 @@ describe('a gate fails on what it did not see', () => {
     expect(gate(make())).toMatchObject({ status: 1, stderr: expect.stringContaining('was not analysed to its end') }),
   );
 
+  test('a trial that has not finished, and one that a job counts and nothing names', () => {
+    const running = writeJob(
+      { a__1111111: 0 },
+      { 'result.json': undefined, 'a__2222222/config.json': { trial_name: 'a__2222222' } },
+    );
+    const partial = writeJob({ a__1111111: 0 }, { 'result.json': jobResult({ a__1111111: 0 }, { n_total_trials: 3 }) });
+    expect([gate(running).status, gate(partial).status, gate(path.join(partial, 'a__1111111')).status]).toEqual([
+      1, 1, 0,
+    ]);
+  });
+
   test('and on no failure, nor on a pass that was read whole', () =>
     expect([gate(writeTrial(undefined, {}, 0)).status, gate(writeTrial([sh('make'), says('Done.')])).status]).toEqual([
       0, 0,

@@ -6,7 +6,8 @@ import { cohensKappa, shuffleUnflaggedPasses } from '../../src/core/review/agree
 import { ReviewStore } from '../../src/core/review/store';
 import { VERDICT_LABELS } from '../../src/core/review/vocabulary';
 import { fitnessChecks } from '../../src/core/review/scores/fitness';
-import { jobNotes, scoreJob } from '../../src/core/review/scores/groups';
+import { scoreJob } from '../../src/core/review/scores/groups';
+import { jobNotes } from '../../src/core/review/scores/jobNotes';
 import { forecast } from '../../src/core/review/scores/pilot';
 import { groupResources } from '../../src/core/review/scores/resources';
 import { wilsonInterval } from '../../src/core/review/scores/statistics';
@@ -187,7 +188,7 @@ describe('fit to submit', () => {
       'unknown',
       'no',
       'no1',
-      ...Array(11).fill('unknown'),
+      ...Array(15).fill('unknown'),
       'no1',
       'unknown',
     ]);
@@ -207,7 +208,7 @@ describe('fit to submit', () => {
         'config.json': { datasets: [{ ref: 'sha256:0' }] },
       },
     );
-    expect(answers(job)).toEqual(['no', 'no', 'no2', ...Array(6).fill('no1'), ...Array(5).fill('yes'), 'yes', 'no1']);
+    expect(answers(job)).toEqual(['no', 'no', 'no2', ...Array(6).fill('no1'), ...Array(9).fill('yes'), 'yes', 'no1']);
   });
   test('a fair run is fit', () => {
     const rewards = Object.fromEntries(

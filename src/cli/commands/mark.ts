@@ -1,7 +1,7 @@
 import { InputError } from '../../core/base/files/errors';
 import { derive, flatten } from '../../core/base/files/reads';
 import { keysOf } from '../../core/base/files/values';
-import { hashDocuments } from '../../core/review/staleness';
+import { describeJudged } from '../../core/review/staleness';
 import type { Change } from '../../core/review/stored';
 import { readTypedEvidence } from '../../core/review/verdicts';
 import { parseVerdict, VERDICT_LABELS } from '../../core/review/vocabulary';
@@ -14,9 +14,7 @@ export function mark(target: string, word: string, options: CommonOptions & { re
   if (!verdict) throw new InputError(`"${word}" is no verdict; use one of ${keysOf(VERDICT_LABELS).join(', ')}`);
   const { value: loaded, reads } = derive(() => loadReadable(target));
   const { name: trial, jobFolder } = loaded.summary;
-  const changes: Change[] = [
-    { type: 'verdict', trial, verdict, documents: hashDocuments(loaded, flatten(reads).stamps) },
-  ];
+  const changes: Change[] = [{ type: 'verdict', trial, verdict, ...describeJudged(loaded, flatten(reads).stamps) }];
   if (options.reason !== undefined) changes.push({ type: 'reason', trial, reason: options.reason });
   if (options.steps !== undefined)
     changes.push({ type: 'evidence', trial, evidence: readTypedEvidence(options.steps, loaded) });

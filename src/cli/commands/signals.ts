@@ -4,7 +4,8 @@ import { readPattern } from '../../core/analysis/signals/patternSchema';
 import { InputError } from '../../core/base/files/errors';
 import { readNamedFile } from '../../core/base/files/folder';
 import { isFields } from '../../core/base/files/values';
-import { oneLine } from '../../core/base/text/format';
+import { oneLine, plural } from '../../core/base/text/format';
+import { UNFINISHED } from '../../core/records/harbor/job';
 import type { AuditedTrial } from '../../core/review/audit';
 import { formatEvidence } from '../../core/review/evidence';
 import { scanPath } from '../engine';
@@ -29,7 +30,7 @@ function readPatternFile(file: string): UserPattern[] {
 
 /** Also one whose reward is not known, unless its result says that it has none. */
 function mayHavePassed({ trial, reward }: AuditedTrial): boolean {
-  if (trial.apart) return false;
+  if (trial.apart && trial.apart !== UNFINISHED) return false;
   return reward === undefined ? trial.rewards !== undefined || !(trial.hasResult || trial.exception) : reward > 0;
 }
 
@@ -37,7 +38,7 @@ export async function signals(
   target: string,
   options: CommonOptions & { patterns?: string; failOn?: Severity },
 ): Promise<void> {
-  const { services, trials, unlisted } = await scanPath(target, {
+  const { services, trials, unlisted, wholeJobs } = await scanPath(target, {
     patterns: options.patterns === undefined ? [] : readPatternFile(options.patterns),
   });
   const rows = trials.flatMap((audited) =>
@@ -70,9 +71,12 @@ export async function signals(
   if (!failOn) return;
   // A gate must not pass what it did not see.
   const unseen = trials.filter(mayHavePassed).flatMap((audited) => {
-    const why = audited.trial.files === 'none' ? 'it has no files' : services.view.scan(audited)?.unseen;
+    const why =
+      audited.trial.files === 'none' ? 'it has no files' : (audited.trial.apart ?? services.view.scan(audited)?.unseen);
     return why ? `${titleOf(audited.trial)}: was not analysed to its end: ${oneLine(why, 200)}` : [];
   });
+  for (const { folder, unnamedTrials } of wholeJobs)
+    if (unnamedTrials) unseen.push(`${folder}: counts ${plural(unnamedTrials, 'trial')} of which nothing is here`);
   warn(...unseen);
   if (unseen.length || unlisted.length || rows.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn]))
     process.exitCode = 1;

@@ -46,9 +46,7 @@ export function auditJob(job: Job, review: LoadedReview, staleness = new Stalene
       reward: rewardOf(trial.rewards, review.rewardKey),
       review: own,
       standing: standingOf(own),
-      changedFor: votesOf(own).flatMap(({ reviewer, documents }) =>
-        staleness.isStale(trial, documents) ? reviewer : [],
-      ),
+      changedFor: votesOf(own).flatMap((vote) => (staleness.isStale(trial, vote) ? vote.reviewer : [])),
       dismissedKinds: review.dismissedKinds.get(trial.task),
     };
   });

@@ -1,10 +1,9 @@
 import { Folder } from '../base/files/folder';
+import { TRIAL_SUFFIX } from '../records/harbor/bareTrial';
 import { finish, scanFolder } from '../records/harbor/discover';
 import { folderOf } from '../records/harbor/trial';
 import { hashFile } from './staleness';
 import type { JournalEvent } from './stored';
-
-const RANDOM_SUFFIX = /__[A-Za-z\d]{7}$/;
 
 function trialsNamedBy(event: JournalEvent): string[] {
   if (event.type === 'import') return [...event.decisions.map(({ trial }) => trial), ...event.cleared];
@@ -13,7 +12,8 @@ function trialsNamedBy(event: JournalEvent): string[] {
 
 /**
  * Knows a job's journals by what they say, for a job without an id that has moved. Most of the trials that they name
- * must be here, and one of them beyond doubt: by Harbor's random suffix, or by the hash of a file that was judged.
+ * must be here, and one of them beyond doubt: by the hash of a file that was judged or, where no file was, by Harbor's
+ * random suffix.
  */
 export function recogniserFor(jobFolder: string): (events: JournalEvent[]) => boolean {
   const job = new Folder(jobFolder);
@@ -28,8 +28,10 @@ export function recogniserFor(jobFolder: string): (events: JournalEvent[]) => bo
   return (events) => {
     const named = [...new Set(events.flatMap(trialsNamedBy))];
     const here = named.filter((name) => trials.has(name) || job.has(name));
+    const hasHashes = events.some((event) => event.type === 'verdict' && Object.keys(event.documents).length);
     return (
-      here.length * 2 >= named.length && (here.some((name) => RANDOM_SUFFIX.test(name)) || events.some(judgedAFileHere))
+      here.length * 2 >= named.length &&
+      (hasHashes ? events.some(judgedAFileHere) : here.some((name) => TRIAL_SUFFIX.test(name)))
     );
   };
 }

@@ -12,6 +12,7 @@ export interface Marks {
   /** Changes whenever the verdict does. A resolution holds while the ids that it settled stand. */
   verdictId?: string;
   documents?: Record<string, string>;
+  logs?: string;
   seen?: Seen;
   confidence?: Confidence;
   reason: string;
@@ -81,6 +82,7 @@ function apply(review: JobReview, event: JournalEvent): void {
       if (marks.verdict !== event.verdict) marks.verdictId = event.id;
       marks.verdict = event.verdict ?? undefined;
       marks.documents = event.documents;
+      marks.logs = event.logs;
       marks.seen = event.seen;
       break;
     }

@@ -65,8 +65,9 @@ const judgement = z.object({
   settings: verbatim,
   rubricSha256: text,
   requestSha256: text,
-  /** The SHA-256 of each file judged. */
+  /** As for a verdict. */
   documents: z.optional(z.record(text, text)),
+  logs: optionalText,
   /** The limit that the prompt was fitted to, its estimated size, the server's count, and what the judge did not see. */
   sent: z.optional(
     z.object({ room: z.number(), tokens: z.number(), tokensRead: z.optional(z.number()), leftOut: optionalText }),
@@ -100,8 +101,14 @@ export const storedChange = z.discriminatedUnion('type', [
   change('bug-link', { trial, bugId: z.nullable(text) }),
   /** A bug is in the journals of each job that it reaches. Between jobs, the higher `revision` of a field wins. */
   change('bug', { bugId: text, fields: bugFields, revision: z.optional(stepId) }),
-  /** `documents` maps each file judged to its SHA-256. */
-  change('verdict', { trial, verdict: z.nullable(verdict), documents: z.record(text, text), seen: z.optional(seen) }),
+  /** `documents` maps each file judged to its SHA-256. `logs` is a hash of the names and sizes of the agent's logs. */
+  change('verdict', {
+    trial,
+    verdict: z.nullable(verdict),
+    documents: z.record(text, text),
+    logs: optionalText,
+    seen: z.optional(seen),
+  }),
   /** `population` is every pass that could be drawn, in the order of the draw. The sample is its first `size`. */
   change('sample', { seed: text, size: z.int().check(z.nonnegative()), population: z.array(text) }),
   /** `settles` maps each reviewer to the id of the verdict that was settled. */

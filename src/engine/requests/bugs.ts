@@ -20,6 +20,7 @@ export async function relatives(services: Services, params: { trial: string }): 
   const bugIds = bugIdsOf(own);
   return [own.job, ...library.sorted().filter(({ folder }) => folder !== own.job.folder)]
     .flatMap((job) => view.audit(job).trials)
+    .sort((a, b) => Number(b.trial.task === own.trial.task) - Number(a.trial.task === own.trial.task))
     .flatMap((audited) => {
       const failsAlike = failAlike(view.scan(own), view.scan(audited));
       const sharesBug = bugIdsOf(audited).some((id) => bugIds.includes(id));

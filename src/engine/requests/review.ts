@@ -65,7 +65,7 @@ const verdictChange = (open: OpenTrial, verdict: Verdict | null, seen?: Seen, st
   type: 'verdict',
   trial: open.trial.summary.name,
   verdict,
-  documents: open.judgedDocuments(stamps),
+  ...open.judged(stamps),
   seen,
 });
 
@@ -100,8 +100,9 @@ export function flush(services: Services, params: OfTrial): ReviewView {
   return review(services, params);
 }
 
-function throwIfUnsaved({ writer }: Services): void {
-  const error = writer.error();
+/** A job that cannot be written stops nothing in another. */
+function throwIfUnsaved({ writer }: Services, jobFolders: string[]): void {
+  const error = jobFolders.map((folder) => writer.error(folder)).find(Boolean);
   if (error) throw new InputError(error);
 }
 
@@ -123,7 +124,10 @@ export function markTrials(
     ([folder, own]) => [folder, own.map(({ address }) => verdictChange(trials.open(address), value, seen))] as const,
   );
   for (const [folder, own] of changes) writer.write(folder, own, batch);
-  throwIfUnsaved(services);
+  throwIfUnsaved(
+    services,
+    changes.map(([folder]) => folder),
+  );
   return { names: marked.map(({ name }) => name), batch };
 }
 
@@ -131,7 +135,8 @@ export function markTrials(
 export function undoLast(services: Services, batch?: string): Undone {
   const { view, library, writer } = services;
   writer.flush();
-  throwIfUnsaved(services);
+  // What waits is the last change, and cannot be taken back before it is written.
+  throwIfUnsaved(services, [writer.lastJob]);
   const jobs = library.sorted().map((job) => ({ job, review: view.review(job.folder) }));
   const [last] = jobs
     .flatMap(({ review }) => lastChange(review, view.reviewer).slice(-1))
@@ -144,9 +149,12 @@ export function undoLast(services: Services, batch?: string): Undone {
     const names = new Set(events.flatMap((event) => ('trial' in event ? event.trial : [])));
     const trials = view.audit(job).trials.flatMap(({ trial }) => (names.has(trial.name) ? trial : []));
     writer.write(job.folder, [{ type: 'undo', events: events.map(({ id }) => id) }]);
-    return [{ events, trials }];
+    return [{ folder: job.folder, events, trials }];
   });
-  throwIfUnsaved(services);
+  throwIfUnsaved(
+    services,
+    undone.map(({ folder }) => folder),
+  );
   const [type, trials] = [undone[0]?.events[0]?.type, undone.flatMap((each) => each.trials)];
   const where = trials.length > 1 ? ` of ${plural(trials.length, 'trial')}` : trials[0] ? ` of ${trials[0].name}` : '';
   return {

@@ -4,6 +4,7 @@ import type { ExportFormat } from '../../core/outputs/exports/formats';
 import { authorStatementIn, type AuthorStatement } from '../../core/outputs/exports/packageFolder';
 import { select } from '../../core/records/harbor/locate';
 import type { Audit } from '../../core/review/audit';
+import { describeLostMarks } from '../../core/review/copies';
 import { describeImport, planImport } from '../../core/review/manualReviewImport';
 import type { Services } from '../services';
 
@@ -43,6 +44,10 @@ export function exportWarnings(services: Services, folder: string, format: Expor
     format !== 'pilot' && format !== 'disqualified' && audits.some(({ review }) => review.blindReviewer);
   return [
     ...(isPartial ? [BLIND_WARNING] : []),
+    ...audits.flatMap(({ job }) => {
+      const lost = services.writer.lostMarks(job.folder);
+      return lost.length ? `${job.name} ${describeLostMarks(lost)}.` : [];
+    }),
     ...warningsFor(audits, root, format),
     ...problems.map(describeProblem),
   ];

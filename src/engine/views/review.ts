@@ -21,7 +21,7 @@ function marksView(marks: Marks, open: OpenTrial, staleness: Staleness): MarksVi
     notes: [...marks.notes.values()],
     annotations: [...marks.annotations].map(([id, annotation]) => ({ ...annotation, id })),
     dismissed: [...marks.dismissed],
-    stale: verdict !== undefined && staleness.isStale(open.trial.summary, marks.documents),
+    stale: verdict !== undefined && staleness.isStale(open.trial.summary, marks),
   };
 }
 

@@ -1,3 +1,4 @@
+import * as vscode from 'vscode';
 import { plural } from '../../core/base/text/format';
 import { VERDICT_LABELS, type Verdict } from '../../core/review/vocabulary';
 import type { TreeNode } from '../../engine/requests/tree';
@@ -7,8 +8,8 @@ import { inform, showError } from '../messages';
 import type { TrialPages } from '../pages/trialPages';
 import type { TrialsTree } from './trialsTree';
 
-/** The page has the focus by then. */
-const HANDOVER_MS = 1000;
+/** Only a few of a text's letters are heard here, so it takes a long pause to show that the text has ended. */
+const PAUSE_MS = 2500;
 
 /** Verdicts and undo in the Trials view. */
 export class TreeMarks {
@@ -21,9 +22,18 @@ export class TreeMarks {
     private readonly pages: TrialPages,
   ) {}
 
-  /** Keys act in their order, and not at all while they are text on its way to a field. */
+  /** Whether keys are text that was meant for a field. Each of them prolongs that. */
+  private isText(): boolean {
+    const isText = performance.now() < this.deafUntil;
+    if (isText) this.deafUntil = Math.max(this.deafUntil, performance.now() + PAUSE_MS);
+    if (isText)
+      vscode.window.setStatusBarMessage('Keys were ignored: they may have been meant for a text field.', PAUSE_MS);
+    return isText;
+  }
+
+  /** Keys act in their order. */
   onKey(act: () => Promise<void>): Promise<unknown> {
-    return performance.now() < this.deafUntil ? this.last : (this.last = this.last.then(act).catch(showError));
+    return this.isText() ? this.last : (this.last = this.last.then(act).catch(showError));
   }
 
   async mark(addresses: string[], verdict: Verdict): Promise<void> {
@@ -45,13 +55,14 @@ export class TreeMarks {
 
   /** A key that opens a field does so in the trial's page. Until that has the focus, the text would come here as keys. */
   async typeInPage(focused: TreeNode | undefined, command: PageCommand): Promise<void> {
-    if (performance.now() < this.deafUntil) return;
+    if (this.isText()) return;
     this.deafUntil = Infinity;
     try {
       const [address] = await this.tree.targetOfKey(focused);
       if (address) (await this.pages.open(address)).command(command);
+      else void inform('No trial was in focus, so there is no field to type in.');
     } finally {
-      this.deafUntil = performance.now() + HANDOVER_MS;
+      this.deafUntil = performance.now() + PAUSE_MS;
     }
   }
 }

@@ -25,7 +25,7 @@ interface Line {
 
 const NONE_LEFT = 'No ordinary pass of this task is left.';
 
-/** A narrow editor has room for the first two. */
+/** A narrow editor has room only for the first. */
 const KEYS = [
   ['h u c', 'verdict'],
   ['Enter', 'open'],
@@ -98,10 +98,7 @@ function List({
 
   const decide = (rows: PassRow[], verdict: Verdict, from: number, isBulk = false): void => {
     const addresses = rows.map(({ trial }) => trial.address);
-    void marks.mark(addresses, verdict, isBulk).then((count) => {
-      if (count === 0) toast(NONE_LEFT);
-      if (count === undefined) onSelect(addresses[0] ?? '');
-    });
+    void marks.mark(addresses, verdict, isBulk).then((count) => count === 0 && toast(NONE_LEFT));
     select(nextOpen(from) === -1 ? from : nextOpen(from));
   };
   const clearTheRest = (_: PassRow, group: PassGroup): void => {

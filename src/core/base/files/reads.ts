@@ -104,7 +104,7 @@ export function noteChance(): void {
 }
 
 /** Makes a derived value's reads those of the value that is being made from it. */
-export function use<T>({ value, reads }: Derived<T>): T {
+function use<T>({ value, reads }: Derived<T>): T {
   if (recording) (recording.parts ??= new Set()).add(reads);
   return value;
 }

@@ -8,10 +8,12 @@ const NAMED = /(?<![\w.-])(?<name>[\w.-]{2,100})(?:\\?["']\]?)?(?<sign> {0,20}(?
 
 const QUOTED = /[^\s"'\\,;)][^"'\\\n]{0,500}(?=\\?["']|$)/my;
 const BARE = /[^\s"'\\,;()=][^\s"'\\,;()]{0,500}(?![^\s"'\\,;)])/y;
+const OF_VARIABLE = /[^\s"'\\;=(][^\s"'\\;]{0,500}(?<![,)])/y;
 const IN_ADDRESS = /[^\s"'\\&#)]{1,2000}/y;
 const COOKIES = /[\w.-]{1,100}=[^"'\\\n]{1,4000}/y;
 
-const NO_VALUE = /^(?:[$[<{*%]|os\.|process\.|(?:true|false|none|null|undefined|basic|bearer|token|digest)$)/i;
+const NO_VALUE =
+  /^(?:\$(?!\d\w?\$)|[[<{*%]|os\.|process\.|(?:true|false|yes|none|null|undefined|basic|bearer|token|digest)$)/i;
 const CODE = /^(?:_*[a-z]+(?:[_.]+[a-z]+){1,9}$|[^[]*\[)/i;
 const PATH = /^[~.]*\/[a-z]+(?:\/|$)/;
 
@@ -31,12 +33,22 @@ function secretAfter(text: string, match: RegExpExecArray): Span | undefined {
   const start = match.index + match[0].length;
   const read = (pattern: RegExp): string | undefined => Object.assign(pattern, { lastIndex: start }).exec(text)?.[0];
   const cookies = /cookie$/i.test(name) ? read(COOKIES) : undefined;
-  const value = cookies ?? read(isInAddress ? IN_ADDRESS : quote ? QUOTED : BARE);
-  if (!value || !isValue(value) || /^(?:basic|bearer|token|digest) /i.test(value)) return undefined;
   const isVariable = sign === '=' && name === name.toUpperCase();
-  const isPlain =
-    Boolean(quote ?? cookies) || isInAddress || (!CODE.test(value) && value.length >= (sign === '=' ? 4 : 8));
-  const isSecret = isVariable || (secrecy === 'sure' ? isPlain : looksDrawn(value) && isPlain);
+  const value = cookies ?? read(isInAddress ? IN_ADDRESS : quote ? QUOTED : isVariable ? OF_VARIABLE : BARE);
+  if (!value || !isValue(value) || /^(?:basic|bearer|token|digest) /i.test(value)) return undefined;
+  // With spaces around its sign, or with a name that may mean something else, a word such as `self.token` is code.
+  const isCode =
+    !quote && !cookies && CODE.test(value) && (sign.includes(' ') || /_key$|_id$/.test(name) || secrecy === 'maybe');
+  const isShortWord = value.length < 8 && !/[a-z]\d|\d[a-z]/i.test(value);
+  const isSecret =
+    isInAddress ||
+    (isVariable && (secrecy === 'sure' || value.length >= (secrecy === 'likely' ? 4 : 8))) ||
+    (!isCode &&
+      (secrecy === 'sure'
+        ? Boolean(quote) || sign === '=' || !isShortWord
+        : secrecy === 'likely'
+          ? !isShortWord
+          : looksDrawn(value)));
   return isSecret ? [start, start + value.length] : undefined;
 }
 

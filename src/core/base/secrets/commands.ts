@@ -1,16 +1,15 @@
 import { parse, type Command, type Word } from 'unbash';
 import { isValue, type Span } from './assignments';
-import { secrecyOf } from './names';
+import { saysSecret } from './names';
 
-/** A single letter says nothing by itself. `joined` is for a flag that asks at the terminal when it stands alone. */
-const PASSWORD_FLAGS: { program: RegExp; flag: string; joined?: true }[] = [
+/** A single letter says nothing by itself. `joined` says that the value must follow it at once, or must not. */
+const PASSWORD_FLAGS: { program: RegExp; flag: string; joined?: boolean }[] = [
   { program: /^(?:mysql|mariadb|7z|(?:un)?rar)/, flag: '-p', joined: true },
   { program: /^(?:sshpass|mongo|login$)/, flag: '-p' },
   { program: /^(?:(?:un)?zip|sqlcmd|bcp|mosquitto_)/, flag: '-P' },
   { program: /^(?:redis|valkey)-cli/, flag: '-a' },
   { program: /^ldap/, flag: '-w' },
-  { program: /^openssl/, flag: '-k' },
-  { program: /^curl/, flag: '-b' },
+  { program: /^openssl/, flag: '-k', joined: false },
 ];
 
 /** Where a command starts that may take a secret as an argument of its own. The parser finds where it ends. */
@@ -37,19 +36,25 @@ function inside({ text, pos, end }: Word, skip = 0): Span | undefined {
 
 function secretsOf(program: string, words: Word[]): (Span | undefined)[] {
   const own = PASSWORD_FLAGS.find((entry) => entry.program.test(program));
-  const first = words.findIndex(({ text }) => own && text.startsWith(own.flag));
+  const first = words.findIndex(
+    ({ text }) => own && (own.joined === false ? text === own.flag : text.startsWith(own.flag)),
+  );
   return words.map((word, index) => {
     const next = words[index + 1]?.text.startsWith('-') ? undefined : words[index + 1];
     if (own && index === first)
       return word.text === own.flag ? (own.joined ? undefined : next && inside(next)) : inside(word, own.flag.length);
     if (word.value.startsWith('pass:')) return inside(word, word.text.indexOf(':') + 1);
+    if (program === 'curl' && word.text === '-b') return next?.value.includes('=') ? inside(next) : undefined;
     const account = program === 'curl' && /^(?:-[a-z]{0,4}u|--(?:proxy-)?user)(=?)/.exec(word.text);
     const login = account && (account[0] === word.text ? next : word);
     if (login) return /^[^:]*:(?!\/\/)/.test(login.text) ? inside(login, login.text.indexOf(':') + 1) : undefined;
     // As in `configure set NAME VALUE`. In a sentence, the name is one plain word and more words follow.
     const isSetting =
-      !own && /^[\w.:/@-]+$/.test(word.value) && (/[_.A-Z]/.test(word.value) || index === words.length - 2);
-    return isSetting && index < 3 && next && secrecyOf(word.value) === 'sure' ? inside(next) : undefined;
+      !own &&
+      program !== 'curl' &&
+      /^[\w.:/@-]+$/.test(word.value) &&
+      (/[_.A-Z]/.test(word.value) || index === words.length - 2);
+    return isSetting && index < 3 && next && saysSecret(word.value) ? inside(next) : undefined;
   });
 }
 
@@ -74,6 +79,4 @@ export function flaggedSecrets(text: string): Span[] {
 
 /** Whether the argument after this one is a secret. */
 export const isSecretFlag = (argument: unknown): boolean =>
-  typeof argument === 'string' &&
-  /^--?[\w-]+$/.test(argument) &&
-  (secrecyOf(argument) === 'sure' || /^--pass$/.test(argument));
+  typeof argument === 'string' && /^--?[\w-]+$/.test(argument) && (saysSecret(argument) || /^--pass$/.test(argument));

@@ -6,6 +6,7 @@ import { Redactor } from '../../base/redact';
 import { formatCount, oneLine } from '../../base/text/format';
 import type { Trial } from '../../records/harbor/trial';
 import type { Task } from '../../records/task/task';
+import type { Judged } from '../../review/staleness';
 import type { Judgement } from '../../review/stored';
 import { readAnswer } from './answer';
 import { gatherEvidence, type Evidence } from './evidence';
@@ -31,8 +32,7 @@ export class Case {
 
   constructor(
     private readonly trial: Trial,
-    /** The hashes of the files that it was read from. */
-    private readonly documents: Record<string, string>,
+    private readonly judged: Required<Judged>,
     readonly task: Task | undefined,
     private readonly options: JudgeOptions & { otherPasses?: string; patterns?: UserPattern[] },
   ) {
@@ -54,9 +54,8 @@ export class Case {
       same.findLast(({ status }) => status === 'complete') ??
       same.findLast(({ status, sent }) => status === 'partial' && (sent?.room ?? 0) >= maxTokens);
     // The same steps may have been saved as other bytes. The answer then holds for those too.
-    return !found || isDeepStrictEqual(found.documents, this.documents)
-      ? found
-      : { ...found, documents: this.documents };
+    const updated = found && { ...found, ...this.judged };
+    return isDeepStrictEqual(found, updated) ? found : updated;
   }
 
   judgementOf(prompt: Prompt, room: number, { content, endedBy, promptTokens = 0 }: Completion): Judgement {
@@ -69,7 +68,7 @@ export class Case {
       settings: redactor.json(parameters) as Fields,
       rubricSha256: sha256(this.rubric),
       requestSha256: this.requestSha256,
-      documents: this.documents,
+      ...this.judged,
       sent: {
         room: wasCut ? 0 : room,
         tokens: estimateTokens(prompt),

@@ -7,7 +7,7 @@ import type { TrialSummary } from '../../records/harbor/model';
 import { loadTrial } from '../../records/harbor/trial';
 import type { TaskFinder } from '../../records/task/find';
 import { JournalWriteError } from '../../review/append';
-import { hashDocuments } from '../../review/staleness';
+import { describeJudged } from '../../review/staleness';
 import type { ReviewStore } from '../../review/store';
 import { Case } from './case';
 import { hear } from './hearing';
@@ -57,7 +57,7 @@ export class JudgeRun {
   private prepare({ trial: summary, otherPasses }: JudgeTarget): Case | undefined {
     const { value: trial, reads } = derive(() => loadTrial({ trial: summary }));
     if (!trial.trajectory.steps.length) return undefined;
-    return new Case(trial, hashDocuments(trial, flatten(reads).stamps), this.tasks.find(summary)?.task, {
+    return new Case(trial, describeJudged(trial, flatten(reads).stamps), this.tasks.find(summary)?.task, {
       ...this.options,
       otherPasses,
     });

@@ -7,6 +7,8 @@ import { readJobResult } from './jobResult';
 import type { Job, JobResult, JobTrial, NamedTrial, TrialSummary } from './model';
 import { countReplacedAttempts, retryChains } from './retries';
 
+export const UNFINISHED = 'it has not finished';
+
 /** A trial that only a list of names knows. The name is untrusted, so it is encoded into one path segment. */
 export function trialWithoutFiles(jobFolder: string, name: string): TrialSummary {
   const segment = /^\.*$/.test(name) ? `%2E${name}` : name.replace(/[\\/\0]/g, encodeURIComponent);
@@ -79,7 +81,7 @@ function setApart(trials: JobTrial[], result: JobResult | undefined): void {
     else if (isAnalysisJob)
       trial.apart = "it is Harbor's analysis of another trial, whose reward says only that it is well formed";
     else if (replaced.has(trial)) trial.apart = 'a later attempt of the same trial replaced it';
-    else if (isUnfinished(trial, result, finished.length > 0)) trial.apart = 'it has not finished';
+    else if (isUnfinished(trial, result, finished.length > 0)) trial.apart = UNFINISHED;
     seen.add(trial.name);
   }
   const counted = trials.filter((trial) => !trial.apart);
