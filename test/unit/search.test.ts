@@ -1,6 +1,9 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { atif, cli, sh, writeJob } from '../support/runs';
+import { Folder } from '../../src/core/base/files/folder';
+import { compileSieve } from '../../src/core/outputs/searchSieve';
+import { locateTrial } from '../../src/core/records/harbor/locate';
+import { atif, cli, sh, writeJob, writeTrial } from '../support/runs';
 
 test("a subagent's file that Harbor skips is found, once", () =>
   expect(
@@ -47,4 +50,12 @@ test.each([
 ])('%s within a word does not hide it', (_, text) => {
   const job = writeJob({ a__1111111: 1 }, { 'a__1111111/agent/trajectory.json': text });
   expect(cli('search', job, 'needle.txt', '--json').json).toMatchObject([{ step: 1 }]);
+});
+
+test('the steps of a trial that lacks a word are not read', () => {
+  const { trial } = locateTrial(writeTrial([sh('git status')]));
+  expect(['git stash', 'git status'].map((text) => compileSieve(text)(trial, new Folder(trial.address)))).toEqual([
+    true,
+    false,
+  ]);
 });

@@ -63,7 +63,7 @@ export function compileSieve(text: string): (trial: TrialSummary, folder: Folder
       const raw = reporting(file, refusals, () => folder.log(file));
       return raw !== undefined && !wasCut(raw) && lacks(raw) && (index >= trajectories.length || isWholeAndAlone(raw));
     };
-    const isListed = layout.unlisted === undefined && others.length <= LIMITS.listedFiles;
+    const isListed = !layout.unlisted.length && others.length <= LIMITS.listedFiles;
     return trajectories.length > 0 && isListed && [...trajectories, ...others].every(isMiss);
   };
 }

@@ -16,94 +16,116 @@ export interface History {
   inDoubt: Extract<JournalEvent, { type: 'verdict' }>[];
 }
 
-type Links = (event: JournalEvent) => JournalEvent[];
+interface Node {
+  event: JournalEvent;
+  author: string;
+  /** The events that its writer had seen, and those that order it among its author's. */
+  seen: Node[];
+  own: Node[];
+  /** It names an event that is not there, or is from before events named any. */
+  lacksLink: boolean;
+  /** For the sort that is under way. */
+  rank: number;
+  waitsFor: number;
+  next?: Node[];
+}
+
+type Links = (node: Node) => Node[];
 
 const AUTHOR_OF_TYPE: Partial<Record<Change['type'], string>> = {
-  import: '@import',
-  judgement: '@judge',
-  rubric: '@judge',
+  import: '\0import',
+  judgement: '\0judge',
+  rubric: '\0judge',
 };
 
 /** Imports and a judge's answers bear the name of whoever started them, but lie in journals of their own. */
 export const authorOf = ({ type, reviewer }: Pick<JournalEvent, 'type' | 'reviewer'>): string =>
-  AUTHOR_OF_TYPE[type] ?? `by ${reviewer}`;
+  AUTHOR_OF_TYPE[type] ?? reviewer;
 
-const byTime = (a: JournalEvent, b: JournalEvent): number => byCodePoint(a.time, b.time);
-
-/**
- * Each event after those that it links to, and otherwise as early as `wanted` has it. Where links go in a circle,
- * `unblock` says which event goes first all the same.
- */
-function inOrder(wanted: JournalEvent[], linksOf: Links, unblock = wanted): JournalEvent[] {
-  const nodes = new Map(wanted.map((event, rank) => [event, { rank, waitsFor: 0, next: [] as JournalEvent[] }]));
-  const nodeOf = (event: JournalEvent): { rank: number; waitsFor: number; next: JournalEvent[] } =>
-    nodes.get(event) ?? { rank: 0, waitsFor: 0, next: [] };
-  for (const event of wanted)
-    for (const earlier of linksOf(event)) if (nodes.get(earlier)?.next.push(event)) nodeOf(event).waitsFor++;
-
-  const placed = new Set<JournalEvent>();
-  // The earliest is last, where it is cheap to take.
-  const ready = wanted.filter((event) => !nodeOf(event).waitsFor).reverse();
-  const blocked = unblock.toReversed();
-  for (let event = ready.pop() ?? blocked.pop(); event; event = ready.pop() ?? blocked.pop()) {
-    if (placed.has(event)) continue;
-    placed.add(event);
-    for (const later of nodeOf(event).next) {
-      const node = nodeOf(later);
-      if (!--node.waitsFor) ready.splice(ready.findLastIndex((other) => nodeOf(other).rank > node.rank) + 1, 0, later);
-    }
-  }
-  return [...placed];
+/** Events of 0.1 with one time keep the order of their lines. */
+function byTime({ event: a }: Node, { event: b }: Node): number {
+  if (a.time !== b.time) return a.time < b.time ? -1 : 1;
+  return a.after && b.after ? byCodePoint(a.id, b.id) : 0;
 }
 
-function withAncestors(events: JournalEvent[], linksOf: Links): Set<JournalEvent> {
-  const found = new Set(events);
-  for (const event of found) for (const earlier of linksOf(event)) found.add(earlier);
+/**
+ * Each node after those that it links to, which are all among `wanted`, and otherwise as early as that has it. Where
+ * links go in a circle, `unblock` says which goes first all the same.
+ */
+function inOrder(wanted: Node[], linksOf: Links, unblock = wanted): Node[] {
+  for (const [rank, node] of wanted.entries()) Object.assign(node, { rank, waitsFor: 0, next: undefined });
+  for (const node of wanted)
+    for (const earlier of linksOf(node)) {
+      (earlier.next ??= []).push(node);
+      node.waitsFor++;
+    }
+  const placed: Node[] = [];
+  // The earliest is last, where it is cheap to take.
+  const ready = wanted.filter(({ waitsFor }) => !waitsFor).reverse();
+  const blocked = unblock.toReversed();
+  for (let node = ready.pop() ?? blocked.pop(); node; node = ready.pop() ?? blocked.pop()) {
+    if (node.waitsFor < 0) continue;
+    node.waitsFor = -1;
+    placed.push(node);
+    for (const later of node.next ?? [])
+      if (!--later.waitsFor) ready.splice(ready.findLastIndex(({ rank }) => rank > later.rank) + 1, 0, later);
+  }
+  return placed;
+}
+
+function withAncestors(nodes: Node[], linksOf: Links): Set<Node> {
+  const found = new Set(nodes);
+  for (const node of found) for (const earlier of linksOf(node)) found.add(earlier);
   return found;
 }
 
-function lastOf(events: JournalEvent[], linksOf: Links): string[] {
-  const followed = new Set(events.flatMap(linksOf));
-  return events.filter((event) => !followed.has(event)).map(({ id }) => id);
+function lastOf(nodes: Node[], linksOf: Links): string[] {
+  const followed = new Set(nodes.flatMap(linksOf));
+  return nodes.filter((node) => !followed.has(node)).map(({ event }) => event.id);
 }
 
-const toPrevious = (runs: Iterable<JournalEvent[]>): Map<JournalEvent, JournalEvent[]> =>
-  new Map([...runs].flatMap((run) => run.slice(1).map((event, index) => [event, run.slice(index, index + 1)])));
+const seenBy: Links = ({ seen }) => seen;
+const ownOf: Links = ({ own }) => own;
 
-function linksAmong(byId: Map<string, JournalEvent>, sorted: JournalEvent[]): { seen: Links; own: Links } {
+function link(byId: Map<string, Node>, sorted: Node[]): void {
+  const named = (ids: string[]): Node[] => ids.map((id) => byId.get(id)).filter((node) => node !== undefined);
   // Events of 0.1 name none, and follow each other by time.
-  const dated = sorted.filter(({ after }) => !after);
-  const [anyDated, ownDated] = [toPrevious([dated]), toPrevious(groupBy(dated, authorOf).values())];
-  const named = (ids: string[] = []): JournalEvent[] => ids.flatMap((id) => byId.get(id) ?? []);
-  return {
-    seen: (event) => anyDated.get(event) ?? [...named(event.after), ...named(event.afterOwn)],
-    own: (event) => ownDated.get(event) ?? named(event.afterOwn ?? event.after),
-  };
+  const lastDated = new Map<string, Node[]>();
+  let lastOfAny: Node[] = [];
+  for (const node of sorted) {
+    const { after, afterOwn } = node.event;
+    node.own = after ? named(afterOwn ?? after) : (lastDated.get(node.author) ?? []);
+    node.seen = !after ? lastOfAny : afterOwn ? [...named(after), ...node.own] : node.own;
+    node.lacksLink = node.own.length !== (afterOwn ?? after)?.length;
+    if (!after) lastDated.set(node.author, (lastOfAny = [node]));
+  }
 }
 
 /** One author's events. Where their links lead through others' events, those pass the link on, and their times are ignored. */
-function inOwnOrder(events: JournalEvent[], linksOf: Links): JournalEvent[] {
-  const own = new Set(events);
-  const between = [...withAncestors(events, linksOf)].filter((event) => !own.has(event));
-  return inOrder([...between, ...events], linksOf).filter((event) => own.has(event));
+function inOwnOrder(nodes: Node[], author: string): Node[] {
+  const between = [...withAncestors(nodes, ownOf)].filter((node) => node.author !== author);
+  return inOrder([...between, ...nodes], ownOf).filter((node) => node.author === author);
 }
 
-function verdictsInDoubt(byId: Map<string, JournalEvent>, ordered: JournalEvent[], linksOf: Links): History['inDoubt'] {
-  const lacksLink = ({ after, afterOwn = after }: JournalEvent): boolean => !afterOwn?.every((id) => byId.has(id));
-  const authors = new Set(ordered.filter(lacksLink).map(authorOf));
-  const lastVerdicts = (events: JournalEvent[]): Map<string, History['inDoubt'][number]> =>
+function verdictsInDoubt(byLine: Node[], ordered: Node[]): History['inDoubt'] {
+  const authors = new Set(ordered.filter(({ lacksLink }) => lacksLink).map(({ author }) => author));
+  const lastVerdicts = (nodes: Node[]): Map<string, { node: Node; event: History['inDoubt'][number] }> =>
     new Map(
-      events
-        .filter((event) => event.type === 'verdict')
-        .filter((event) => authors.has(authorOf(event)))
-        .map((event) => [`${event.reviewer}\n${event.trial}`, event]),
+      nodes
+        .filter(({ author }) => authors.has(author))
+        .flatMap((node) =>
+          node.event.type === 'verdict'
+            ? [[`${node.author}\n${node.event.trial}`, { node, event: node.event }] as const]
+            : [],
+        ),
     );
-  const byLine = lastVerdicts([...byId.values()]);
+  const lastLines = lastVerdicts(byLine);
   return [...lastVerdicts(ordered)].flatMap(([key, counted]) => {
-    const lastLine = byLine.get(key) ?? counted;
+    const lastLine = lastLines.get(key) ?? counted;
     const isSettled =
-      lastLine.verdict === counted.verdict || (counted.after && withAncestors([counted], linksOf).has(lastLine));
-    return isSettled ? [] : [counted];
+      lastLine.event.verdict === counted.event.verdict ||
+      (counted.event.after && withAncestors([counted.node], seenBy).has(lastLine.node));
+    return isSettled ? [] : [counted.event];
   });
 }
 
@@ -115,29 +137,41 @@ function verdictsInDoubt(byId: Map<string, JournalEvent>, ordered: JournalEvent[
 export function orderEvents(all: JournalEvent[]): History {
   const ids = new Set(all.map(({ id }) => id));
   const cutShort: JournalEvent[] = [];
-  const byId = new Map<string, JournalEvent>();
+  const byId = new Map<string, Node>();
   for (const event of all) {
     if (event.needs !== undefined && !ids.has(event.needs)) cutShort.push(event);
-    else if (!byId.has(event.id)) byId.set(event.id, event);
+    else if (!byId.has(event.id))
+      byId.set(event.id, {
+        event,
+        author: authorOf(event),
+        seen: [],
+        own: [],
+        lacksLink: false,
+        rank: 0,
+        waitsFor: 0,
+        next: undefined,
+      });
   }
-  const sorted = [...byId.values()].sort((a, b) => byTime(a, b) || (a.after && b.after ? byCodePoint(a.id, b.id) : 0));
-  const { seen, own } = linksAmong(byId, sorted);
-  const byAuthor = groupBy(sorted, authorOf);
-  const causal = inOrder(sorted, seen);
+  const sorted = [...byId.values()].sort(byTime);
+  link(byId, sorted);
+  const byClock = groupBy(sorted, ({ author }) => author);
+  let ordered = inOrder(sorted, seenBy);
   // Where links and the clock agree, which is nearly always, there is nothing to decide.
-  const runs = [...groupBy(causal, authorOf)].map(([author, run]) => {
-    const byClock = byAuthor.get(author) ?? [];
-    return run.every((event, index) => event === byClock[index]) ? run : inOwnOrder(byClock, own);
-  });
-  const previous = toPrevious(runs);
-  const events = inOrder(causal, (event) => [...seen(event), ...(previous.get(event) ?? [])], runs.flat());
+  if (ordered.some((node, index) => node !== sorted[index])) {
+    const runs = [...groupBy(ordered, ({ author }) => author)].map(([author, run]) => {
+      const own = byClock.get(author) ?? [];
+      return run.every((node, index) => node === own[index]) ? run : inOwnOrder(own, author);
+    });
+    const previous = new Map(runs.flatMap((run) => run.map((node, index) => [node, run.slice(index - 1, index)])));
+    ordered = inOrder(ordered, (node) => [...node.seen, ...(previous.get(node) ?? [])], runs.flat());
+  }
   return {
-    events,
+    events: ordered.map(({ event }) => event),
     heads: {
-      all: lastOf(events, seen),
-      byAuthor: new Map([...byAuthor].map(([author, run]) => [author, lastOf(run, own)])),
+      all: lastOf(ordered, seenBy),
+      byAuthor: new Map([...byClock].map(([author, run]) => [author, lastOf(run, ownOf)])),
     },
     cutShort,
-    inDoubt: verdictsInDoubt(byId, events, seen),
+    inDoubt: verdictsInDoubt([...byId.values()], ordered),
   };
 }

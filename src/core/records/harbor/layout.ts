@@ -59,11 +59,13 @@ export function layoutOf(trial: TrialSummary, folder: Folder): Layout {
       const name = parent ? `${parent}/${entry.name}` : entry.name;
       const isKnown = TRIAL_SUBFOLDERS.has(name);
       if (!entry.isDirectory() && !(isKnown && entry.isSymbolicLink())) layout.files.push(name);
-      else if (entry.name === 'verifier' && !isArtifact(name) && !isAgentFile(name)) layout.verifierFolders.push(name);
-      else if ((parent || isAllOwn || isKnown) && !/^(?:\.git|node_modules)$/.test(entry.name))
+      else if (entry.name === 'verifier' && !isArtifact(name) && !isAgentFile(name)) {
+        layout.verifierFolders.push(name);
+        // Only to learn whether it can be listed.
+        entriesIn(name, entry.isSymbolicLink());
+      } else if ((parent || isAllOwn || isKnown) && !/^(?:\.git|node_modules)$/.test(entry.name))
         pending.push({ name, isLink: entry.isSymbolicLink() });
     }
   }
-  for (const name of layout.verifierFolders) entriesIn(name, true);
   return layout;
 }
