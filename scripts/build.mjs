@@ -24,7 +24,7 @@ const modules = {
   splitting: true,
   outdir: 'dist/node',
   outExtension: { '.js': '.mjs' },
-  define: { CORE_HASH: JSON.stringify(coreHash()) },
+  define: { CORE_HASH: JSON.stringify(coreHash()), IS_BUNDLED: 'true' },
   // Some bundled packages are CommonJS and require Node's own modules.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
@@ -48,6 +48,14 @@ const results = await Promise.all([
       judge: 'src/engine/workers/judge.ts',
       highlighter: 'src/extension/highlighting/highlighter.ts',
     },
+  }),
+  // Those of src/core/base/libraries.ts.
+  build({
+    ...node,
+    entryPoints: ['acorn', 'fast-xml-parser', 'tap-parser', 'yaml'].map((name) => ({ in: name, out: name })),
+    outdir: 'dist/node',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
   }),
   build({
     ...shared,

@@ -10,6 +10,8 @@ import { ReviewStore } from '../../src/core/review/store';
 import {
   atif,
   audit,
+  call,
+  cli,
   load,
   pytestLog,
   result,
@@ -185,4 +187,15 @@ describe('a verifier that was saved by hand', () => {
   test.each([' Passed', 'passed.', 'ｐａｓｓｅｄ'])('reads the status "%s"', (status) =>
     expect(statusesIn({ 'verifier/ctrf.json': { results: { tests: [{ name: 't', status }] } } })).toEqual(['passed']),
   );
+});
+
+test('the built command line finds each parser that it loads late', () => {
+  const verifier = (files: object) => cli('show', writeTrial([], files as any), '--json').json.tests;
+  const passed = [{ name: 'one', status: 'passed' }];
+  expect(verifier({ 'verifier/junit.xml': '<testsuite><testcase name="one"/></testsuite>' })).toMatchObject(passed);
+  expect(verifier({ 'verifier/test-stdout.txt': '1..1\nok 1 - one\n' })).toMatchObject(passed);
+  const script = writeTrial([call('exec', { input: 'await tools.exec_command({ cmd: "make all" })' }, 'done')]);
+  expect(cli('show', script, '--json').json.steps[0].actions).toMatchObject([{ command: 'make all' }]);
+  const task = writeFiles({ 'task.yaml': 'instruction: Sort the songs.', 'solution.sh': 'ls' });
+  expect(cli('report', writeTrial([]), '--task', task).stdout).toContain('Sort the songs.');
 });

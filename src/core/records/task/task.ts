@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { parse as parseYaml } from 'yaml';
 import { describeError, InputError, type Problem } from '../../base/files/errors';
 import { Folder, reporting } from '../../base/files/folder';
 import { Memo } from '../../base/files/reads';
 import { asFields, asList, asName, type Fields } from '../../base/files/values';
+import { library } from '../../base/libraries';
 
 export interface Task {
   folder: Folder;
@@ -94,7 +94,12 @@ function readAnew(directory: string): Task {
   const present = (...files: string[]): string[] => files.filter((file) => folder.has(file));
 
   if (!folder.has('task.toml')) {
-    const settings = readSettings(folder, 'task.yaml', (text) => parseYaml(text, { logLevel: 'error' }), base.problems);
+    const settings = readSettings(
+      folder,
+      'task.yaml',
+      (text) => library('yaml').parse(text, { logLevel: 'error' }),
+      base.problems,
+    );
     const described = asFields(Array.isArray(settings.descriptions) ? settings.descriptions[0] : undefined).description;
     return {
       ...base,

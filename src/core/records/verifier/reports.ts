@@ -1,6 +1,6 @@
-import { XMLParser } from 'fast-xml-parser';
 import { describeError, InputError } from '../../base/files/errors';
 import { asFields, asKeyword, asList, asName, asNumber, isFields, lookUp, type Fields } from '../../base/files/values';
+import { library } from '../../base/libraries';
 import { withoutColours } from '../../base/text/terminal';
 import { assertionIn, type Criterion, type TestResult, type TestStatus } from './model';
 
@@ -68,6 +68,7 @@ export function readJunit(xml: string): TestResult[] {
   const root = /<(testsuites?)[\s>]/.exec(xml)?.[1];
   if (root && xml.includes('<testcase') && !xml.includes(`</${root}`))
     throw new InputError('the XML is cut off before its end');
+  const { XMLParser } = library('fast-xml-parser');
   const parser = new XMLParser({
     ignoreAttributes: false,
     attributeNamePrefix: '@',

@@ -1,5 +1,6 @@
-import { parse, type AnyNode } from 'acorn';
+import type { AnyNode } from 'acorn';
 import { simple } from 'acorn-walk';
+import { library } from '../../../base/libraries';
 
 export interface ScriptCall {
   tool: string;
@@ -25,6 +26,7 @@ function constantOf(node: AnyNode | null | undefined, constants: Map<string, unk
 export function findScriptCalls(script: string): ScriptCall[] {
   const calls: ScriptCall[] = [];
   const constants = new Map<string, unknown>();
+  const { parse } = library('acorn');
   try {
     simple(
       parse(script, { ecmaVersion: 'latest', allowAwaitOutsideFunction: true, allowReturnOutsideFunction: true }),

@@ -1,5 +1,6 @@
-import { Parser, type Result } from 'tap-parser';
+import type { Result } from 'tap-parser';
 import { asFields, asName } from '../../../base/files/values';
+import { library } from '../../../base/libraries';
 import type { TestResult } from '../model';
 import { isShort, type Runner } from './runner';
 
@@ -10,6 +11,7 @@ export const tap: Runner = {
   name: 'TAP',
   sign: /^(?:TAP version \d+|1\.\.\d+) *$/m,
   read(lines) {
+    const { Parser } = library('tap-parser');
     const tests: TestResult[] = [];
     const failedAt = new Map<string, number>();
     const record = ({ ok, skip, todo, name, id, diag }: Result): void => {
