@@ -4,6 +4,7 @@ import { Folder, statOf } from '../core/base/files/folder';
 import { derive, type Derived } from '../core/base/files/reads';
 import { byCodePoint } from '../core/base/files/values';
 import { logger } from '../core/base/log';
+import type { TrialSummary } from '../core/records/harbor/model';
 import { rewardOf } from '../core/records/harbor/rewards';
 import type { Scanner } from './scanner';
 import type { ScanOrder } from './scanWork';
@@ -15,9 +16,12 @@ export interface Focus {
   tasks?: string[];
 }
 
+/** With the folder of the task that it was made with. */
+type FreshScan = Derived<Scan> & { task?: string };
+
 interface Waiting {
-  order: ScanOrder;
-  resolve: (scan: Derived<Scan>) => void;
+  order: Omit<ScanOrder, 'task'>;
+  resolve: (scan: FreshScan) => void;
 }
 
 /** Hands trials to whichever scanner is free: those on screen, then the passes task by task, then the rest. */
@@ -33,6 +37,7 @@ export class ScanQueue {
   constructor(
     private readonly scanners: (() => Scanner)[],
     private readonly patterns: UserPattern[],
+    private readonly taskFolderOf: (trial: TrialSummary) => string | undefined,
   ) {
     // Two trials for each scanner, so that none waits for the thread that hands them out.
     this.idle = [...scanners, ...scanners];
@@ -45,7 +50,8 @@ export class ScanQueue {
   }
 
   /** A trial on screen goes at once, and to the scanner that its page will ask for more. */
-  scan(order: ScanOrder): Promise<Derived<Scan>> {
+  scan(trial: TrialSummary, isShown?: boolean): Promise<FreshScan> {
+    const order = { trial, isShown };
     return new Promise((resolve) => {
       if (order.isShown) return void this.run({ order, resolve }, this.scanners[0] as () => Scanner);
       if (this.waiting.push({ order, resolve }) === 1) queueMicrotask(() => this.handOut());
@@ -81,7 +87,11 @@ export class ScanQueue {
 
   /** A trial that ends its worker does not pass for one without findings. One that only shared the worker is tried again. */
   private run({ order, resolve }: Waiting, scanner: () => Scanner): Promise<void> {
-    const attempt = (): Promise<Derived<Scan>> => scanner().scan(order, this.patterns);
+    let task: string | undefined;
+    const attempt = async (): Promise<FreshScan> => {
+      task = this.taskFolderOf(order.trial);
+      return { ...(await scanner().scan({ ...order, task }, this.patterns)), task };
+    };
     return attempt()
       .catch(() => {
         const retry = this.retries.then(attempt);
@@ -95,7 +105,7 @@ export class ScanQueue {
         const { reads } = derive(() =>
           trial.files === 'folder' ? new Folder(trial.address).list() : statOf(trial.address),
         );
-        resolve({ value: failedScan(error), reads: { ...reads, isUnsure: true } });
+        resolve({ value: failedScan(error), reads: { ...reads, isUnsure: true }, task });
       });
   }
 }

@@ -21,6 +21,8 @@ interface Surroundings {
   changed(): void;
 }
 
+type Tried = ScanEntry & { tries?: number };
+
 const hashes = new WeakMap<TrialSummary, string>();
 
 function hashOf(trial: TrialSummary): string {
@@ -28,13 +30,15 @@ function hashOf(trial: TrialSummary): string {
   return hashes.get(trial) ?? '';
 }
 
+const isListedAlike = (a: TrialSummary, b: TrialSummary): boolean => a === b || hashOf(a) === hashOf(b);
+
 /** The scans of every listed trial, under one set of the user's patterns. Screens read them through `ReviewerView`. */
 export class Scans {
   /** What the caches on disk hold, and will. Nothing here counts until its reads have been checked. */
   private readonly stored = new Map<string, Map<string, ScanEntry>>();
   private readonly unsaved = new Set<string>();
-  private readonly current = new Map<string, ScanEntry & { tries?: number }>();
-  private readonly underWay = new Map<string, { listed: string; isShown?: boolean; done: Promise<void> }>();
+  private readonly current = new Map<string, Tried>();
+  private readonly underWay = new Map<string, { trial: TrialSummary; isShown?: boolean; done: Promise<void> }>();
   private readonly queue: ScanQueue;
   private hasTidied = false;
 
@@ -43,13 +47,13 @@ export class Scans {
     private readonly settings: Settings,
     private readonly surroundings: Surroundings,
   ) {
-    this.queue = new ScanQueue(scanners, settings.patterns);
+    this.queue = new ScanQueue(scanners, settings.patterns, (trial) => surroundings.taskFolderOf(trial));
   }
 
   /** As of the last check. */
   get(trial: TrialSummary): Scan | undefined {
     const known = this.current.get(trial.address);
-    return known?.listed === hashOf(trial) ? known.value : undefined;
+    return known && known.listed === hashOf(trial) ? known.value : undefined;
   }
 
   unscanned(job: Job): TrialSummary[] {
@@ -62,7 +66,7 @@ export class Scans {
     return store;
   }
 
-  private set(address: string, entry: (ScanEntry & { tries?: number }) | undefined): void {
+  private set(address: string, entry: Tried | undefined): void {
     if (this.current.get(address) === entry) return;
     if (entry) this.current.set(address, entry);
     else this.current.delete(address);
@@ -72,25 +76,23 @@ export class Scans {
   /** Keeps the trial's scan if it is current, and otherwise orders a new one. */
   private check(trial: TrialSummary, isShown?: boolean): Promise<void> | undefined {
     const { address } = trial;
-    const listed = hashOf(trial);
     const earlier = this.underWay.get(address);
-    if (earlier?.listed === listed && (earlier.isShown ?? !isShown)) return earlier.done;
-    const task = this.surroundings.taskFolderOf(trial);
-    const known: (ScanEntry & { tries?: number }) | undefined =
-      this.current.get(address) ?? this.storeOf(trial).get(address);
-    const isSame = known?.listed === listed && known.task === task;
+    if (earlier && isListedAlike(earlier.trial, trial) && (earlier.isShown ?? !isShown)) return earlier.done;
+    const known: Tried | undefined = this.current.get(address) ?? this.storeOf(trial).get(address);
+    const isSame = known && known.listed === hashOf(trial) && known.task === this.surroundings.taskFolderOf(trial);
     if (isSame && isCurrent(known.reads)) return void this.set(address, known);
     const tries = isSame && stampsHold(known.reads.stamps) ? (known.tries ?? 1) : 0;
     if (tries >= MOST_TRIES) return undefined;
     if (!tries) this.set(address, undefined);
-    const done: Promise<void> = this.queue.scan({ trial, task, isShown }).then((fresh) => {
+    const done: Promise<void> = this.queue.scan(trial, isShown).then((fresh) => {
       if (this.underWay.get(address)?.done !== done) return this.underWay.get(address)?.done;
+      const entry = { ...fresh, listed: hashOf(trial) };
       this.underWay.delete(address);
-      this.storeOf(trial).set(address, { ...fresh, listed, task });
+      this.storeOf(trial).set(address, entry);
       this.unsaved.add(trial.jobFolder);
-      return this.set(address, { ...fresh, listed, task, tries: tries + 1 });
+      return this.set(address, { ...entry, tries: tries + 1 });
     });
-    this.underWay.set(address, { listed, isShown, done });
+    this.underWay.set(address, { trial, isShown, done });
     return done;
   }
 
