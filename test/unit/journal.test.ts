@@ -27,6 +27,8 @@ describe('writers', () => {
     outfile: writer,
     bundle: true,
     platform: 'node',
+    // This writer loads no parser, so it needs no `import.meta`.
+    logOverride: { 'empty-import-meta': 'silent' },
   });
 
   async function run(job: string, prefix: string, limit: number, killAfter?: number) {
