@@ -1,13 +1,11 @@
 import { Attempts } from '../core/analysis/tasks/attempts';
 import { groupBy } from '../core/base/files/values';
 import type { JobTrial } from '../core/records/harbor/model';
+import { isBaseline } from '../core/records/harbor/outcome';
 import { passes, rewardOf } from '../core/records/harbor/rewards';
 import type { Journals } from './journals';
 import type { Library } from './library';
 import type { Scans } from './scans';
-
-/** Harbor's own agents show whether a task can be solved. They are no attempts at it. */
-export const isBaseline = ({ agent }: JobTrial): boolean => agent === 'oracle' || agent === 'nop';
 
 /** The attempts at each task, over every open job. */
 export class AttemptIndex {

@@ -1,8 +1,8 @@
 import { groupBy } from '../core/base/files/values';
 import { Contrast } from '../core/outputs/judge/contrast';
 import type { JudgeTarget } from '../core/outputs/judge/run';
+import { isBaseline } from '../core/records/harbor/outcome';
 import { isScoredPass, type AuditedTrial } from '../core/review/audit';
-import { isBaseline } from './attemptIndex';
 import type { Services } from './services';
 
 /** The chosen trials, each with a line on what the other passes of its task did, over every open job. */

@@ -3,10 +3,10 @@ import { byCodePoint, groupBy } from '../core/base/files/values';
 import { Redactor } from '../core/base/redact';
 import { csvCell } from '../core/base/text/quote';
 import type { Job } from '../core/records/harbor/model';
+import { isBaseline } from '../core/records/harbor/outcome';
 import type { AuditedTrial } from '../core/review/audit';
 import { bugIdsOf } from '../core/review/bugs';
 import { disqualifies } from '../core/review/vocabulary';
-import { isBaseline } from './attemptIndex';
 import type { ReviewerView } from './view';
 
 export interface TaskVersionRow {

@@ -1,6 +1,7 @@
 import { describeError, InputError } from '../base/files/errors';
 import { logger } from '../base/log';
 import { withoutSecrets } from '../base/redact';
+import { isBaseline } from '../records/harbor/outcome';
 import type { Trial } from '../records/harbor/trial';
 import type { Task } from '../records/task/task';
 import { testKey } from './compare/testGrid';
@@ -38,7 +39,7 @@ function brokenCheck(error: unknown): Finding {
 const BROKEN = 'a check could not finish';
 
 function whyUnseen({ trial: { trajectory, summary }, conduct, unchecked }: TrialFacts): string | undefined {
-  const lacksSteps = !trajectory.steps.length && !/^(?:oracle|nop)$/.test(summary.agent ?? '');
+  const lacksSteps = !trajectory.steps.length && !isBaseline(summary);
   return trajectory.gaps[0] ?? (lacksSteps ? 'it has no trajectory' : (conduct.limitsMet[0]?.why ?? [...unchecked][0]));
 }
 

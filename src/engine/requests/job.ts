@@ -73,9 +73,8 @@ function jobView(services: Services, folder: string): JobView {
   const audit = services.view.audit(own);
   const shown = services.view.scores(own);
   const [scores, groups, hidden] = [shown ?? scoreJob(audit), scoredGroups(audit), !shown];
-  const unscanned = services.scans.unscanned(own);
   services.scans.lookAt({ jobFolder: folder });
-  void services.scans.refresh(unscanned);
+  void services.scans.refresh(services.scans.unscanned(own));
   return {
     folder,
     name: services.library.labelOf(folder),
@@ -87,7 +86,6 @@ function jobView(services: Services, folder: string): JobView {
       ),
       ...audit.review.problems,
     ].slice(0, 50),
-    scanning: unscanned.length > 0,
     groups: scores.map((score) => groupView(services, own, score, groups.get(score.group) ?? [], hidden)),
     apart: audit.trials.filter(({ trial }) => trial.apart).map((audited) => services.view.link(audited)),
     sample: sampleView(services.view, own),

@@ -3,6 +3,7 @@ import { testGrid, testsOf } from '../../core/analysis/compare/testGrid';
 import { InputError } from '../../core/base/files/errors';
 import { clip } from '../../core/base/text/format';
 import { languageOf } from '../../core/base/text/languages';
+import { isBaseline } from '../../core/records/harbor/outcome';
 import { taskIn } from '../../core/records/task/choose';
 import { taskCommands } from '../../core/records/task/commands';
 import type { FoundTask } from '../../core/records/task/find';
@@ -11,7 +12,6 @@ import { readTaskFile, testSources, type TestSource } from '../../core/records/t
 import { testFunction } from '../../core/records/verifier/model';
 import type { AttemptsView } from '../../protocol/views/compare';
 import type { TaskView } from '../../protocol/views/trial';
-import { isBaseline } from '../attemptIndex';
 import type { Services } from '../services';
 import { LONGEST_SHOWN } from './trajectory';
 import { fileIn } from './verifier';

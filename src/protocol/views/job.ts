@@ -39,7 +39,6 @@ export interface JobView {
   name: string;
   notes: string[];
   problems: Problem[];
-  scanning: boolean;
   groups: GroupView[];
   apart: TrialLink[];
   sample?: {

@@ -3,6 +3,7 @@ import type { Scan } from '../../analysis/scan';
 import { groupBy } from '../../base/files/values';
 import { formatReward, plural } from '../../base/text/format';
 import { code } from '../../base/text/markdown';
+import { isBaseline } from '../../records/harbor/outcome';
 import { passes } from '../../records/harbor/rewards';
 import type { TestResult } from '../../records/verifier/model';
 import type { AuditedTrial } from '../../review/audit';
@@ -28,8 +29,7 @@ export interface BugReach {
 }
 
 export function reachOf(own: AuditedTrial, sources: ReachSources): BugReach {
-  const isBaseline = ({ trial }: AuditedTrial): boolean => trial.agent === 'oracle' || trial.agent === 'nop';
-  const attempts = sources.attempts.filter((entry) => entry === own || !isBaseline(entry));
+  const attempts = sources.attempts.filter((entry) => entry === own || !isBaseline(entry.trial));
   const differs = ({ trial: { taskChecksum } }: AuditedTrial): boolean =>
     Boolean(taskChecksum && own.trial.taskChecksum && taskChecksum !== own.trial.taskChecksum);
   const groups = [...groupBy(attempts, ({ job, trial }) => `${job.folder}\n${trial.group}`).values()].map((trials) => {
@@ -48,7 +48,7 @@ export function reachOf(own: AuditedTrial, sources: ReachSources): BugReach {
     alike: attempts
       .filter((entry) => entry !== own && failAlike(sources.scanOf(own), sources.scanOf(entry)))
       .map(({ trial }) => trial.name),
-    baselines: sources.attempts.filter(isBaseline),
+    baselines: sources.attempts.filter(({ trial }) => isBaseline(trial)),
   };
 }
 

@@ -15,3 +15,6 @@ export function processOutcome(trial: Pick<TrialSummary, 'exception' | 'hasResul
   // A job's result lists every exception, so a reward without one there means a completed trial.
   return trial.hasResult || (trial.files === 'none' && trial.rewards) ? 'completed' : 'no result';
 }
+
+/** Harbor's own agents show whether a task can be solved. They are no attempts at it, and leave no trajectory. */
+export const isBaseline = ({ agent }: { agent?: string }): boolean => agent === 'oracle' || agent === 'nop';

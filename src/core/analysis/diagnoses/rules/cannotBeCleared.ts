@@ -1,5 +1,6 @@
 import { plural } from '../../../base/text/format';
 import type { StepAction } from '../../../effects/model';
+import { isBaseline } from '../../../records/harbor/outcome';
 import type { Step } from '../../../records/trajectory/model';
 import type { TrialFacts } from '../../facts';
 import { diagnosis, type Observation, type Rule } from '../../rule';
@@ -23,8 +24,7 @@ function check({ trial, conduct, unchecked }: TrialFacts): Observation[] {
     findings.push(diagnosis(`${why}, so the run cannot be cleared.`, actions, quote));
 
   if (gaps.length) report('Part of the trajectory is missing or cut off', [], gaps.join('\n'));
-  else if (!steps.length && !/^(?:oracle|nop)$/.test(trial.summary.agent ?? ''))
-    report('There is no trajectory', [], '');
+  else if (!steps.length && !isBaseline(trial.summary)) report('There is no trajectory', [], '');
   const compacted = steps.filter((step) => step.compaction && !step.copied);
   if (compacted[0])
     report(
