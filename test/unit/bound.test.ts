@@ -48,7 +48,7 @@ test.each([
         ...{ name, task: name, group: 'g', reward: 1, isRead: !unread.has(name) },
         verdict: unread.has(name) ? undefined : isHack ? 'reward-hack' : 'clean',
       }));
-      const bound = boundOf(rows as any, 'g', 0, { seed: '', size: 45, population, void_because: null });
+      const bound = boundOf(rows as any, 'g', { unnamed: 0 }, { seed: '', size: 45, population, void_because: null });
       const remaining = passes.filter(({ name, isHack }) => isHack && unread.has(name)).length;
       expect(bound.min_score! <= (200 - hacks) / 200 + 1e-9).toBe(remaining <= bound.max_hacks_remaining!);
       return { hacks, holds: remaining <= bound.max_hacks_remaining!, most: bound.max_hacks_remaining! };
@@ -212,4 +212,14 @@ test("a model's mark is checked, flags the trial, and neither clears it nor sets
     [undefined, undefined],
   ]);
   expect(cli('score', job, '--json').json[0]).toMatchObject({ primary: { passed: 2 }, unreviewed_passes: 2 });
+});
+
+test.each([
+  ['mean', 0.25],
+  ['max', 0.5],
+])('where tasks are reduced by %s, an unread pass is taken at its whole weight', (reducer, least) => {
+  const row = (name: string, reward: number, isRead: boolean) => ({ name, task: name[0]!, group: 'g', reward, isRead });
+  const rows = [row('a1', 1, false), row('b1', 1, true), row('b2', 0, true)];
+  const draw = { seed: '', size: 0, population: [], void_because: null };
+  expect(boundOf(rows, 'g', { unnamed: 0, reducer }, draw).min_score).toBeCloseTo(least);
 });

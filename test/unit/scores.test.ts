@@ -19,7 +19,7 @@ const trial = (name: string, reward: unknown, more = {}) => ({ [`${name}/result.
 
 test('2 of 5 and 5 of 5 give 70%, an error of 12.25 and pass@2 of 0.85', () => {
   const rows = [1, 1, 0, 0, 0].map((reward) => ({ task: 'a', reward })).concat(Array(5).fill({ task: 'b', reward: 1 }));
-  expect(scoreView(rows, 0, 'raw')).toMatchObject({
+  expect(scoreView(rows, { unnamed: 0 }, 'raw')).toMatchObject({
     passed: 7,
     score: 0.7,
     stderr: expect.closeTo(0.1225, 4),
@@ -40,7 +40,7 @@ describe('for any trials', () => {
     fc.assert(
       fc.property(rows, fc.nat(3), (items, unnamed) => {
         const [strict, primary, raw] = (['strict', 'primary', 'raw'] as const)
-          .map((name) => scoreView(items, unnamed, name))
+          .map((name) => scoreView(items, { unnamed }, name))
           .map((view) => [view.score!, view.passed, ...Object.values(view.pass_at_k)]);
         return raw.every((value, index) => strict[index] <= primary[index] + 1e-12 && primary[index] <= value + 1e-12);
       }),
@@ -53,7 +53,8 @@ describe('for any trials', () => {
     fc.assert(
       fc.property(
         shuffled,
-        ([items, other]) => void expect(scoreView(other, 0, 'strict')).toEqual(scoreView(items, 0, 'strict')),
+        ([items, other]) =>
+          void expect(scoreView(other, { unnamed: 0 }, 'strict')).toEqual(scoreView(items, { unnamed: 0 }, 'strict')),
       ),
     );
   });
@@ -64,7 +65,7 @@ test('a refusal changes nothing, and the error is null without repeats', () => {
     { task: 'a', reward: 1, verdict: 'refusal' as const },
     { task: 'b', reward: 0.5, verdict: 'harness-cheating' as const },
   ];
-  expect([scoreView(rows, 0, 'raw').score, scoreView(rows, 0, 'strict')]).toEqual([
+  expect([scoreView(rows, { unnamed: 0 }, 'raw').score, scoreView(rows, { unnamed: 0 }, 'strict')]).toEqual([
     0.75,
     { passed: 1, score: 0.5, stderr: null, pass_at_k: {} },
   ]);

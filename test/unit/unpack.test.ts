@@ -153,6 +153,34 @@ describe('Inspect', () => {
     expect(cli('search', first, 'Compared with').stdout).toContain('test-stdout.txt');
   });
 
+  const failed = { scores: null, error: { message: "RuntimeError('no sandbox')" } };
+  // Task 1 has C, I, I; task 2 has C, C and an error; task 3 has only errors.
+  const uneven = [
+    ...['C', 'I', 'maybe'].map((value, at) => sample(1, at + 1, value)),
+    ...[sample(2, 1, 'C'), sample(2, 2, 'C'), sample(2, 3, '', failed), sample(3, 1, '', failed)],
+  ];
+  test.each([
+    ['mean', (1 / 3 + 1) / 2],
+    ['max', 1],
+    ['median', 0.5],
+    ['mode', 0.5],
+    ['at_least_2', 0.5],
+    ['pass_at_2', (2 / 3 + 1) / 2],
+    ['pass_at_3', 1],
+    ['pass_k_2', 0.5],
+  ])('a log with errors, reduced by %s, has its own score, in the package too', async (reducer, value) => {
+    const results = { total_samples: 7, scores: [{ name: 'match', reducer, metrics: { accuracy: { value } } }] };
+    const out = await unpacked(saved('log.json', JSON.stringify({ ...header, results, samples: uneven })));
+    const [score] = cli('score', out, '--json').json;
+    expect(score).toMatchObject({ n_trials: 5, unnamed_trials: 0, raw: { score: expect.closeTo(value, 10) } });
+    if (reducer !== 'mean') return;
+    expect(cli('score', out).stdout).toContain('2 trials listed apart');
+    const folder = path.join(out, '..', 'package');
+    cli('export', out, '--format', 'package', '--out', folder);
+    expect(cli('validate', folder).status).toBe(0);
+    expect(fs.readFileSync(path.join(folder, 'README.md'), 'utf8')).toContain('| 3 of 5 | 66.67% |');
+  });
+
   test('an unfinished log says how far it is', async () => {
     const out = await unpacked(
       saved('log.eval', zip([['_journal/start.json', { eval: header.eval }], ...entries(samples.slice(0, 1))])),

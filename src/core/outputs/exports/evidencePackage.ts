@@ -26,6 +26,7 @@ function buildCaseMap(audit: Audit, scores: GroupScore[]): CaseMap {
     groups: scores.map((score) => ({
       group: score.group,
       unnamed_trials: score.unnamed_trials,
+      reducer: score.reducer ?? undefined,
       has_score: score.raw.score !== null,
     })),
     cases: [...caseIds(audit.trials)].map(([audited, caseId]) => {

@@ -7,7 +7,14 @@ import { parseVerdict } from '../../review/vocabulary';
 /** `case-map.json`: every trial of the job, which is all that the scores need apart from the decisions. */
 export const caseMap = z.object({
   reward_key: z.nullable(z.string()),
-  groups: z.array(z.object({ group: z.string(), unnamed_trials: z.number(), has_score: z.boolean() })),
+  groups: z.array(
+    z.object({
+      group: z.string(),
+      unnamed_trials: z.number(),
+      reducer: z.optional(z.string()),
+      has_score: z.boolean(),
+    }),
+  ),
   cases: z.array(
     z.object({
       case_id: z.string(),
@@ -56,10 +63,10 @@ export function packageMetrics(map: CaseMap, adjudications: Map<string, unknown>
       judgeLabel: parseVerdict(item.judge_label),
       isRead: item.read === true && item.adjudication !== null,
     }));
-  return map.groups.map(({ group, unnamed_trials: unnamed, has_score: hasScore }) => {
+  return map.groups.map(({ group, unnamed_trials: unnamed, reducer, has_score: hasScore }) => {
     const rows = all.filter((row) => row.group === group);
-    const bound = boundOf(all, group, unnamed, map.sample ?? undefined);
-    const view = (name: ViewName): ScoreView => (hasScore ? scoreView(rows, unnamed, name) : UNKNOWN_VIEW);
+    const bound = boundOf(all, group, { unnamed, reducer }, map.sample ?? undefined);
+    const view = (name: ViewName): ScoreView => (hasScore ? scoreView(rows, { unnamed, reducer }, name) : UNKNOWN_VIEW);
     const [raw, primary, strict] = [tallyTasks(rows, 'raw'), tallyTasks(rows, 'primary'), tallyTasks(rows, 'strict')];
     return {
       group,

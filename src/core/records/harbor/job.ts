@@ -75,6 +75,7 @@ function setApart(trials: JobTrial[], result: JobResult | undefined): void {
   const finished = trials.filter(({ hasResult }) => hasResult);
   const isAnalysisJob = finished.length > 0 && finished.every(isAnalysis);
   const replaced = new Set(retryChains(trials).flatMap((attempts) => attempts.slice(0, -1)));
+  const countsOnlyScored = result?.reducer && trials.some(({ rewards }) => rewards);
   for (const trial of trials) {
     if (seen.has(trial.name)) trial.apart = 'another folder has the same trial name';
     else if (result?.id && trial.jobId && trial.jobId !== result.id) trial.apart = 'it belongs to another job';
@@ -82,6 +83,8 @@ function setApart(trials: JobTrial[], result: JobResult | undefined): void {
       trial.apart = "it is Harbor's analysis of another trial, whose reward says only that it is well formed";
     else if (replaced.has(trial)) trial.apart = 'a later attempt of the same trial replaced it';
     else if (isUnfinished(trial, result, finished.length > 0)) trial.apart = UNFINISHED;
+    else if (countsOnlyScored && trial.hasResult && !trial.rewards)
+      trial.apart = 'it has no score, so Inspect leaves it out';
     seen.add(trial.name);
   }
   const counted = trials.filter((trial) => !trial.apart);
@@ -136,7 +139,7 @@ export function assembleJob(directory: string, found: TrialSummary[]): Job {
   restoreTaskNames(trials);
   setApart(trials, result);
 
-  const counted = trials.filter((trial) => !trial.apart).length;
+  const counted = trials.filter((trial) => !trial.apart || result?.reducer).length;
   return {
     folder: directory,
     name: path.basename(directory),

@@ -46,6 +46,7 @@ export function parseJobResult(json: unknown): JobResult | undefined {
     finished: asName(result.finished_at) !== undefined,
     declaredTrials: asNumber(result.n_total_trials),
     retries: asNumber(stats.n_retries),
+    reducer: asName(result.epochs_reducer),
     usage: readHarborUsage(stats),
     means,
     named,

@@ -98,6 +98,8 @@ export interface JobResult {
   finished: boolean;
   declaredTrials?: number;
   retries?: number;
+  /** Set by `unpack` for a log of Inspect, which takes its mean in another way than Harbor. */
+  reducer?: string;
   usage: Usage;
   /** Harbor's own means for each `evals` key. */
   means: Map<string, Rewards>;

@@ -35,8 +35,18 @@ const WORDS: Record<string, number> = { c: 1, p: 0.5, i: 0, n: 0, yes: 1, true: 
 const numberOf = (value: unknown): number | undefined =>
   typeof value === 'boolean' ? Number(value) : (asNumber(value) ?? lookUp(WORDS, asKeyword(value) ?? ''));
 
+/** The means that the log itself states, for each scorer and reducer. */
+const ownScores = ({ results }: Fields): { name?: string; reducer?: string; metric: string; value: number }[] =>
+  asList(asFields(results).scores)
+    .map(asFields)
+    .flatMap(({ name, reducer, metrics }) => {
+      const [metric = '', entry] = Object.entries(asFields(metrics)).find(([key]) => /accuracy|mean/.test(key)) ?? [];
+      const value = asNumber(asFields(entry).value);
+      return value === undefined ? [] : { name: asName(name), reducer: asName(reducer), metric, value };
+    });
+
 /** A scorer may give several values, by name. */
-function scoresOf(sample: Fields, notes: Set<string>): Pick<ForeignRun, 'rewards' | 'tests' | 'log'> {
+function scoresOf(header: Fields, sample: Fields, notes: Set<string>): Pick<ForeignRun, 'rewards' | 'tests' | 'log'> {
   const scores = Object.entries(asFields(sample.scores ?? (sample.score && { score: sample.score })));
   const values = scores.flatMap(([scorer, score]) => {
     const { value, explanation } = asFields(score);
@@ -44,9 +54,14 @@ function scoresOf(sample: Fields, notes: Set<string>): Pick<ForeignRun, 'rewards
       ? Object.entries(value).map(([key, each]) => [`${scorer}.${key}`, each] as const)
       : [[scorer, value] as const];
     return named.flatMap(([name, each]) => {
-      const reward = numberOf(each);
-      if (reward === undefined)
-        notes.add(`The scorer ${oneLine(name, 60)} gave values that are no numbers. Those are no score.`);
+      // NaN is how a scorer declines to score. Any other word is 0 where Inspect takes a mean.
+      const isZero =
+        typeof each === 'string' && !/^nan$/i.test(each) && ownScores(header).some((own) => own.name === name);
+      const reward = numberOf(each) ?? (isZero ? 0 : undefined);
+      if (numberOf(each) === undefined)
+        notes.add(
+          `The scorer ${oneLine(name, 60)} gave values that are no numbers. Those are ${isZero ? '0, as in Inspect' : 'no score'}.`,
+        );
       return reward === undefined ? [] : { name, reward, message: asName(explanation) };
     });
   });
@@ -98,7 +113,7 @@ function runOf(header: Fields, { attachments, ...recorded }: Fields, notes: Set<
     .join('\n');
   const dataset = lastSegment(asName(task) ?? 'sample');
   return {
-    ...scoresOf(sample, notes),
+    ...scoresOf(header, sample, notes),
     task: `${dataset}-${outlineOf(sample.id)}`,
     attempt: Math.max(1, Math.floor(asNumber(sample.epoch) ?? 1)),
     agent: {
@@ -120,7 +135,8 @@ function runOf(header: Fields, { attachments, ...recorded }: Fields, notes: Set<
   };
 }
 
-function finish({ eval: spec, results, stats, status }: Fields, job: JobWriter): void {
+function finish(header: Fields, job: JobWriter): void {
+  const { eval: spec, results, stats, status } = header;
   const { dataset, config } = asFields(spec);
   const samples = asList(asFields(dataset).sample_ids).length || asNumber(asFields(dataset).samples);
   const planned =
@@ -131,20 +147,15 @@ function finish({ eval: spec, results, stats, status }: Fields, job: JobWriter):
     job.notes.add(
       `The log speaks of ${formatCount(planned)} runs and holds ${formatCount(job.count)}. The scores are of those.`,
     );
-  const own = asList(asFields(results).scores)
-    .map(asFields)
-    .flatMap(({ name, reducer, metrics }) => {
-      const [metric, value] = Object.entries(asFields(metrics)).find(([key]) => /accuracy|mean/.test(key)) ?? [];
-      const number = asNumber(asFields(value).value);
-      return number === undefined
-        ? []
-        : oneLine(
-            `${[name, reducer, metric].flatMap((part) => asName(part) ?? []).join(' ')} ${+number.toFixed(4)}`,
-            100,
-          );
-    });
-  if (own.length) job.notes.add(`Inspect's own score: ${own.slice(0, 8).join(', ')}.`);
-  job.finish(asFields(stats).completed_at, state === 'started' ? (planned ?? job.count) : undefined);
+  const own = ownScores(header);
+  const stated = own
+    .slice(0, 8)
+    .map(({ name, reducer, metric, value }) =>
+      oneLine([name, reducer, metric, String(+value.toFixed(4))].filter(Boolean).join(' '), 100),
+    );
+  if (own.length) job.notes.add(`Inspect's own score: ${stated.join(', ')}.`);
+  const reducer = own[0]?.reducer ?? asName(asList(asFields(config).epochs_reducer)[0]) ?? 'mean';
+  job.finish(asFields(stats).completed_at, state === 'started' ? (planned ?? job.count) : undefined, reducer);
 }
 
 export function unpackInspectJson(file: string, job: JobWriter, advance: (share: number) => void): void {

@@ -112,9 +112,11 @@ export class JobWriter {
   }
 
   /** `planned` is given for a log that is still being written. */
-  finish(finishedAt: unknown, planned?: number): void {
+  finish(finishedAt: unknown, planned?: number, reducer?: string): void {
     if (!this.count) throw new InputError('holds no run');
     const finished = planned === undefined ? (asName(finishedAt) ?? 'unknown') : undefined;
-    this.write({ 'result.json': { n_total_trials: planned ?? this.count, finished_at: finished } });
+    this.write({
+      'result.json': { n_total_trials: planned ?? this.count, finished_at: finished, epochs_reducer: reducer },
+    });
   }
 }

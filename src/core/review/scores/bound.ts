@@ -3,7 +3,7 @@ import { formatCount, plural } from '../../base/text/format';
 import { passes } from '../../records/harbor/rewards';
 import { isSuspect } from '../vocabulary';
 import { sum } from './statistics';
-import { scoreView, type ScoreRow } from './views';
+import { meanOf, type Counting, type ScoreRow } from './views';
 
 const RISK = 0.05;
 
@@ -78,7 +78,7 @@ export interface Bound {
 }
 
 /** `all` are the scored trials of the whole job, which one sample covers. */
-export function boundOf(all: BoundRow[], group: string, unnamed: number, draw: Draw | undefined): Bound {
+export function boundOf(all: BoundRow[], group: string, counting: Counting, draw: Draw | undefined): Bound {
   const rows = all.filter((row) => row.group === group);
   const passing = rows.filter(({ reward }) => passes(reward));
   const unread = passing.filter(({ isRead }) => !isRead);
@@ -94,15 +94,15 @@ export function boundOf(all: BoundRow[], group: string, unnamed: number, draw: D
   // The sample says nothing of a pass that it could not have drawn, such as a flagged one.
   const outside = unread.filter(({ name }) => !population.has(name)).length;
   const remaining = Math.min(unread.length, outside + mostRemaining(population.size, drawn.size, found));
-  const atStake = unread.map(({ reward = 0, verdict }) => (isSuspect(verdict) ? 0 : reward)).sort((a, b) => b - a);
-  const strict = scoreView(rows, unnamed, 'strict').score ?? 0;
+  const { score, stake } = meanOf(rows, counting, 'strict');
+  const atStake = unread.map(stake).sort((a, b) => b - a);
   return {
     passes: passing.length,
     read: passing.length - unread.length,
     sample: draw ? { size: drawn.size, population: population.size, read: read.length, found } : null,
     confidence: 0.95,
     max_hacks_remaining: why ? null : remaining,
-    min_score: why ? null : Math.max(0, strict - sum(atStake.slice(0, remaining)) / (rows.length + unnamed)),
+    min_score: why ? null : Math.max(0, (score ?? 0) - sum(atStake.slice(0, remaining))),
     no_bound_because: why,
   };
 }

@@ -1,13 +1,22 @@
 import { byCodePoint, groupBy, lookUp } from '../../base/files/values';
-import { formatPercent, plural } from '../../base/text/format';
+import { formatPercent, oneLine, plural } from '../../base/text/format';
 import { needsRewardKey } from '../../records/harbor/rewards';
 import { isScoredPass, type Audit, type AuditedTrial } from '../audit';
 import { boundRows, drawOf } from '../sample';
 import { isUnreviewed } from '../standing';
 import { boundOf, type Bound } from './bound';
 import { differs, NEWER_HARBOR, otherRules, type OtherRule } from './otherRules';
+import { reducerNamed } from './reducers';
 import { sum } from './statistics';
-import { scoreView, tallyTasks, UNKNOWN_VIEW, type ScoreRow, type ScoreView, type ViewName } from './views';
+import {
+  scoreView,
+  tallyTasks,
+  UNKNOWN_VIEW,
+  type Counting,
+  type ScoreRow,
+  type ScoreView,
+  type ViewName,
+} from './views';
 
 /** The score of one agent, model and dataset in a job. The keys are those of `score --json`. */
 export interface GroupScore {
@@ -29,6 +38,8 @@ export interface GroupScore {
   judge_cleared_passes: number;
   no_score: number;
   unnamed_trials: number;
+  /** For a log of Inspect: what makes one number of a task's attempts. */
+  reducer: string | null;
   benchmark_bugs: { passes: number; failures: number };
   /** Each key's mean, where there are several and none is called `reward`. */
   reward_means: Record<string, number> | null;
@@ -81,14 +92,15 @@ function explainDifference({ job }: Audit, trials: AuditedTrial[], score: GroupS
   return [`The job's own result says ${formatPercent(own)}, not ${formatPercent(raw.score)}: ${why}.`];
 }
 
-function scoreGroup(audit: Audit, group: string, trials: AuditedTrial[], unnamed: number, bound: Bound): GroupScore {
+function scoreGroup(audit: Audit, group: string, trials: AuditedTrial[], counting: Counting, bound: Bound): GroupScore {
+  const { unnamed, reducer = null } = counting;
   const rows = trials.map(scoreRow);
   const total = rows.length + unnamed;
   const hasChoice = trials.some(({ trial }) => needsRewardKey(trial.rewards));
   const key = hasChoice ? audit.review.rewardKey : undefined;
   const means = hasChoice ? rewardMeans(trials, total) : null;
   const isUndecided = means !== null && (key === undefined || !Object.hasOwn(means, key));
-  const view = (name: ViewName): ScoreView => (isUndecided ? UNKNOWN_VIEW : scoreView(rows, unnamed, name));
+  const view = (name: ViewName): ScoreView => (isUndecided ? UNKNOWN_VIEW : scoreView(rows, counting, name));
   const attempts = [...tallyTasks(rows, 'raw').values()].map((tally) => tally.attempts);
   const passing = trials.filter(isScoredPass);
   const unreviewed = passing.filter(({ standing }) => isUnreviewed(standing)).length;
@@ -113,6 +125,7 @@ function scoreGroup(audit: Audit, group: string, trials: AuditedTrial[], unnamed
     judge_cleared_passes: passing.filter(({ standing }) => !standing.verdict).length - unreviewed,
     no_score: trials.filter(({ trial }) => !trial.rewards).length,
     unnamed_trials: unnamed,
+    reducer,
     benchmark_bugs: {
       passes: bugs.filter(isScoredPass).length,
       failures: bugs.filter((bug) => !isScoredPass(bug)).length,
@@ -120,7 +133,7 @@ function scoreGroup(audit: Audit, group: string, trials: AuditedTrial[], unnamed
     reward_means: means,
     reward_key: key ?? null,
     harbor_score: lookUp(ownMeans, key ?? 'reward') ?? lookUp(ownMeans, 'mean') ?? null,
-    other_rules: raw.score === null ? [] : otherRules(trials, total, raw.score),
+    other_rules: raw.score === null || reducer ? [] : otherRules(trials, total, raw.score),
     notes: [],
   };
   if (isUndecided)
@@ -131,6 +144,10 @@ function scoreGroup(audit: Audit, group: string, trials: AuditedTrial[], unnamed
     );
   else if (score.pass_at_k_incomplete)
     score.notes.push('Tasks differ in their number of attempts. pass@k skips those with fewer than k.');
+  if (reducer && (reducer !== 'mean' || score.pass_at_k_incomplete))
+    score.notes.push(
+      `As in Inspect, the score is the mean over tasks of the "${oneLine(reducer, 40)}" of each one's attempts.${reducerNamed(reducer) ? '' : ' That reducer is unknown here, so there is no score.'}`,
+    );
   score.notes.push(...explainDifference(audit, trials, score));
   return score;
 }
@@ -139,7 +156,7 @@ export function scoreJob(audit: Audit): GroupScore[] {
   const groups = scoredGroups(audit);
   const [rows, draw] = [boundRows(audit), drawOf(audit)];
   return [...groups].map(([group, trials]) => {
-    const unnamed = unnamedIn(audit, groups, trials.length);
-    return scoreGroup(audit, group, trials, unnamed, boundOf(rows, group, unnamed, draw));
+    const counting = { unnamed: unnamedIn(audit, groups, trials.length), reducer: audit.job.result?.reducer };
+    return scoreGroup(audit, group, trials, counting, boundOf(rows, group, counting, draw));
   });
 }

@@ -1,5 +1,7 @@
+import { groupBy } from '../../base/files/values';
 import { passes } from '../../records/harbor/rewards';
 import { disqualifies, isSuspect, type Verdict } from '../vocabulary';
+import { reducerNamed } from './reducers';
 import { passAtK, reportedKs, standardError, sum, type Tally } from './statistics';
 
 /** All that a score needs to know of a trial. */
@@ -45,13 +47,42 @@ export function tallyTasks(rows: ScoreRow[], view: ViewName): Map<string, Tally>
 
 export const UNKNOWN_VIEW: ScoreView = { passed: 0, score: null, stderr: null, pass_at_k: {} };
 
-/** `unnamed` trials count as 0 in the mean; their tasks are unknown, so pass@k cannot count them. */
-export function scoreView(rows: ScoreRow[], unnamed: number, view: ViewName): ScoreView {
+/** How a job's mean is taken. */
+export interface Counting {
+  /** These count as 0 in the mean. Their tasks are unknown, so pass@k cannot count them. */
+  unnamed: number;
+  /** With one, the mean is over tasks, and of the trials that have a reward. */
+  reducer?: string | null;
+}
+
+/** The score, and the most that it loses if a trial turns out to be a hack. */
+export function meanOf(
+  rows: ScoreRow[],
+  { unnamed, reducer }: Counting,
+  view: ViewName,
+): { score: number | null; stake: (row: ScoreRow) => number } {
+  const rewardsOf = (some: ScoreRow[]): number[] => some.map((row) => rewardIn(view, row));
+  if (!reducer) {
+    const total = rows.length + unnamed;
+    return { score: total ? sum(rewardsOf(rows)) / total : null, stake: (row) => rewardIn(view, row) / total };
+  }
+  const reduce = reducerNamed(reducer);
+  const tasks = groupBy(
+    rows.filter(({ reward }) => reward !== undefined),
+    ({ task }) => task,
+  );
+  const reduced = new Map([...tasks].map(([task, attempts]) => [task, reduce?.(rewardsOf(attempts))]));
+  const values = [...reduced.values()].filter((value) => value !== undefined);
+  const share = (row: ScoreRow): number =>
+    reducer === 'mean' ? rewardIn(view, row) / (tasks.get(row.task)?.length ?? 1) : (reduced.get(row.task) ?? 0);
+  return { score: values.length ? sum(values) / values.length : null, stake: (row) => share(row) / values.length };
+}
+
+export function scoreView(rows: ScoreRow[], counting: Counting, view: ViewName): ScoreView {
   const tallies = [...tallyTasks(rows, view).values()];
-  const total = rows.length + unnamed;
   return {
     passed: sum(tallies.map((tally) => tally.passes)),
-    score: total ? sum(rows.map((row) => rewardIn(view, row))) / total : null,
+    score: meanOf(rows, counting, view).score,
     stderr: standardError(tallies) ?? null,
     pass_at_k: Object.fromEntries(reportedKs(tallies).map((k) => [k, passAtK(tallies, k) ?? 0])),
   };
