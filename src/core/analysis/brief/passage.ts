@@ -167,3 +167,8 @@ export function cutToFit(passages: Passage[], words: number): Map<Passage, Excer
     cutting.take(entries.reduce((room, entry) => room - entry.cutting.spent, roomOf()));
   return new Map(entries.map(({ cutting }) => [cutting.passage, cutting.excerpt()]));
 }
+
+/** Where in the brief something goes, and its claim on the words. */
+export type Place = Pick<Passage, 'kind' | 'weight'>;
+
+export const scaled = ({ kind, weight }: Place, factor: number): Place => ({ kind, weight: weight * factor });
