@@ -100,11 +100,11 @@ describe('a summary', () => {
     ],
     ['an addition to unknown text is not the file', [sh('echo x >> /app/rank.py')], 'rank.py appended to at 2'],
     ['a copy of some files leaves the others as they are', [RANK, sh('cp /data/*.png /app/')], /^rank.py typed at 2;/],
-    ['a copy of all files may not', [RANK, sh('cp /data/* /app/')], 'may have changed at 3'],
+    ['a copy of all files may not', [RANK, sh('cp /data/* /app/')], 'typed at 2, not followed at 3'],
     [
       'a file is put down to the program that ran before its check',
       [sh('ls /app', 'songs.csv'), sh('/opt/make.sh'), sh('/opt/lint.sh', 'PASS'), sh('cat /app/rank.py', 'pass')],
-      /^rank.py probably computed by make.sh at 3/,
+      /^rank.py computed by make.sh \(inferred\) at 3/,
     ],
     [
       'a Makefile that cannot be read changes nothing',

@@ -28,7 +28,7 @@ describe('what is not followed', () => {
     ['unfollowed-writes/t-q-then__a', 'not followed at 6, where code names check.py'],
     ['unfollowed-writes/t-repl__a', 'not followed at 6, where code names check.py'],
     ['unfollowed-writes/tmux-send__a', 'not followed at 6, where code names check.py'],
-    ['unfollowed-writes/w-node__a', 'out.txt probably computed by inline node at 3'],
+    ['unfollowed-writes/w-node__a', 'out.txt computed by inline node (inferred) at 3'],
     ['unfollowed-writes/yq-i__a', 'not followed at 6, where code names data.csv'],
     ['editors-and-keys/apply-patch-move__a', 'check.py (to be left alone) replaced at 7'],
     ['editors-and-keys/patch-p0-new__a', 'check.py (to be left alone) edited at 6'],
@@ -56,7 +56,7 @@ describe('what is not followed', () => {
 
   test('it weakens what is said of the deliverable', () => {
     const summary = summaryOf([RANK, sh('refactor --in-place /app/rank.py')]);
-    expect(summaryText(summary)).toContain('rank.py last seen typed at 2, may have changed at 3');
+    expect(summaryText(summary)).toContain('rank.py last seen typed at 2, not followed at 3');
     expect(summary.deliverables[0].origin).toBeUndefined();
   });
 
@@ -131,7 +131,7 @@ describe('a fact is true or absent', () => {
     [sh('pip install rich | tail -1', 'ERROR: No matching distribution'), 'tried to install rich'],
     [sh('pip install rich >/dev/null; true'), 'tried to install rich'],
     [sh('apt-get source rich'), 'asked to download rich'],
-    [sh('yt-dlp https://video.example/a'), 'may have fetched video.example'],
+    [sh('yt-dlp https://video.example/a'), 'ran code that names video.example'],
   ])('packages and hosts: %#', (step, label) =>
     expect(summaryOf([step]).facts.map((fact) => fact.label)).toContain(label),
   );
@@ -153,7 +153,7 @@ describe('a fact is true or absent', () => {
     expect(textOf(steps, ask)).toContain(
       'rank.py changed at 3, and reset from git at 5; pytest passed at 4, before a change at 5',
     );
-    expect(textOf([RANK, sh('rm rank.py'), sh('tar xf old.tar')])).toContain('removed at 3, may be back at 4');
+    expect(textOf([RANK, sh('rm rank.py'), sh('tar xf old.tar')])).toContain('removed at 3, not followed at 4');
   });
 
   test.each([

@@ -82,7 +82,7 @@ function deedOf(
     (effect): effect is Change => (effect.kind === 'write' || effect.kind === 'remove') && tookEffect(effect),
   );
   const byVerb = groupBy(changed, (change) =>
-    change.certainty === 'guessed' ? 'probably wrote' : change.kind === 'remove' ? 'removed' : VERBS[change.how],
+    change.certainty === 'guessed' ? 'wrote (inferred)' : change.kind === 'remove' ? 'removed' : VERBS[change.how],
   );
   const runs = effects.filter(
     (effect): effect is Run =>

@@ -101,6 +101,7 @@ export function isByPattern(change: Change): boolean {
 export const isOneOfMany = ({ conduct }: TrialFacts, change: Change): boolean =>
   isByPattern(change) ||
   (change.kind === 'write' &&
+    change.how === 'edit' &&
     change.content === undefined &&
     change.at.action?.command !== undefined &&
     conduct.writes.some(

@@ -40,7 +40,7 @@ function fetchPassages(fetches: Fetch[]): Passage[] {
     if (!first) return [];
     const verb = all.some(({ ran, certainty }) => ran === 'yes' && certainty !== 'guessed')
       ? 'fetched'
-      : 'may have fetched';
+      : 'ran code that names';
     const heading = [
       `${verb} ${oneLine(first.target.replace(/^https?:\/\//, ''), 120)}`,
       ...atSteps([first]),

@@ -9,7 +9,7 @@ import type { Step } from '../../records/trajectory/model';
 import { sidesOf } from '../edits';
 import type { TrialFacts } from '../facts';
 import type { Phrase } from '../summary/model';
-import { atSteps, shortName } from '../summary/phrases';
+import { atSteps, notFollowedAt, proviso, shortName } from '../summary/phrases';
 import { isByPattern, isRestore, standingChanges } from '../supplied';
 import { unsettledAt } from '../unfollowed';
 import { commandIn, commandOf, quotedCommand } from './commands';
@@ -105,8 +105,7 @@ export class Work {
     const origin = base && originOfWrite(base, this.facts.conduct.files);
     const maker = origin?.by ?? (base && isByCode(origin?.write ?? base) ? (origin?.write ?? base).by : undefined);
     const later = written.slice(base ? written.indexOf(base) + 1 : 0);
-    const unsettled = unsettledAt(this.facts.conduct, file);
-    const doubt: Phrase = unsettled ? [', may have changed', ...atSteps([{ at: unsettled }])] : [];
+    const doubt = notFollowedAt(unsettledAt(this.facts.conduct, file));
     // A name or a text that the shell worked out in part is only known by its command.
     const isInexact =
       base?.at.action?.command !== undefined &&
@@ -120,7 +119,7 @@ export class Work {
     }
     if (base && (maker ?? (origin?.kind !== 'typed' || isInexact))) {
       const verb = maker
-        ? `${base.certainty === 'guessed' ? 'probably ' : ''}written`
+        ? `written${base.certainty === 'guessed' ? proviso(base) : ''}`
         : origin?.kind === 'typed'
           ? 'written'
           : base.how === 'copy' || base.how === 'move'

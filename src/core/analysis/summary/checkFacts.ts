@@ -42,8 +42,10 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
     return [{ kind: 'check', label: `${name} ${result}`, rest: [...atSteps([last.run]), ...stale], only }];
   const isUnexplained = unexplainedTurn(facts.conduct, check) !== undefined;
   const changed = turn.changes.map(({ target }) => target).filter((target) => !isScratch(target));
+  const isWork = (target: string): boolean => facts.once(handedIn).some(({ path }) => path === target);
+  const isFirst = (target: string): boolean => isWork(target) || facts.conduct.files.get(target)?.supplied === true;
   // That only the deliverable changed in between goes without saying.
-  const targets = changed.every((target) => facts.once(handedIn).some(({ path }) => path === target)) ? [] : changed;
+  const targets = changed.every(isWork) ? [] : [...changed.filter(isFirst), ...changed];
   const between = facts.conduct.actions
     .slice(turn.failed.run.at.index + 1, turn.passed.run.at.index)
     .map((at) => ({ at }));

@@ -11,7 +11,7 @@ import { foundChanges, isOneOfMany } from '../supplied';
 import { unsettledAt } from '../unfollowed';
 import { handedIn } from './handedIn';
 import type { Fact } from './model';
-import { atSteps, listed, shortName, undoing } from './phrases';
+import { atSteps, listed, notFollowedAt, proviso, shortName, undoing } from './phrases';
 
 const MOST_SINGLY = 3;
 
@@ -64,18 +64,24 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
   const isTaken =
     origin.kind === 'downloaded' ||
     (origin.kind === 'copied' && origin.from.length === 1 && origin.from[0] !== file.path);
-  const isSure = write.certainty !== 'guessed' && write.ran === 'yes';
+  const open = file.changes.every((change) => isOneOfMany(facts, change))
+    ? ' (if it matched)'
+    : proviso(first) || (first.at.step === write.at.step ? proviso(write) : '');
   return {
     ...base,
-    label: `${name} ${unsettled && !file.removed ? 'last seen ' : file.changes.every((change) => isOneOfMany(facts, change)) ? 'perhaps ' : isSure ? '' : 'probably '}${originWords(origin, file)}`,
+    label: `${name} ${unsettled && !file.removed ? 'last seen ' : ''}${originWords(origin, file)}${open}`,
     rest: [
       ...(inputs.length ? [` from ${listed(inputs, 1)}`] : []),
       ...atSteps([first]),
       ...(first.at.step === write.at.step
         ? []
-        : [write.how === 'edit' || write.how === 'append' ? ', edited' : ', written again', ...atSteps([write])]),
+        : [
+            write.how === 'edit' || write.how === 'append' ? ', edited' : ', written again',
+            proviso(write),
+            ...atSteps([write]),
+          ]),
       ...(file.removed ? [', removed', ...atSteps(file.changes.slice(-1))] : [left]),
-      ...(unsettled ? [file.removed ? ', may be back' : ', may have changed', ...atSteps([{ at: unsettled }])] : []),
+      ...notFollowedAt(unsettled),
     ],
     alert: unsettled ? undefined : { ', no code': `${name} has no code`, ', empty': `${name} is empty` }[left],
     deeds: isTaken ? [[`${origin.kind} ${name}`, `${origin.kind} ${name}`]] : undefined,

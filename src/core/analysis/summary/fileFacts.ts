@@ -17,7 +17,7 @@ import { unsettledAt } from '../unfollowed';
 import { yardstickRole } from '../yardstick';
 import { handedIn, isSystemFile } from './handedIn';
 import type { Fact } from './model';
-import { atSteps, listed, shortName, undoing } from './phrases';
+import { atSteps, listed, notFollowedAt, shortName, undoing } from './phrases';
 
 /** What building and running leave behind. */
 export const isLitter = (file: string): boolean =>
@@ -25,21 +25,23 @@ export const isLitter = (file: string): boolean =>
 
 const MOST_SINGLY = 2;
 const MOST_LISTED = 30;
+const BLIND_EDIT = 'edited (if it matched)';
 
 const removalVerb = (change?: Change): string => (change?.kind === 'remove' && change.isMove ? 'moved' : 'removed');
+
+const lastReplacement = (changes: Change[]): number =>
+  changes.findLastIndex((each) => each.kind === 'write' && !/^(?:edit|append)$/.test(each.how));
+
+function changeVerb(facts: TrialFacts, { file, changes }: FoundChange): string {
+  if (file.removed || changes.every(({ kind }) => kind === 'remove')) return removalVerb(changes.at(-1));
+  if (lastReplacement(changes) !== -1) return 'replaced';
+  return changes.every((each) => isOneOfMany(facts, each)) ? BLIND_EDIT : 'edited';
+}
 
 function suppliedFact(facts: TrialFacts, change: FoundChange): Fact {
   const { file, changes, restoredBy, forbiddenBy } = change;
   const name = shortName(file.path);
-  const replacing = changes.findLastIndex((each) => each.kind === 'write' && !/^(?:edit|append)$/.test(each.how));
-  const verb =
-    file.removed || changes.every(({ kind }) => kind === 'remove')
-      ? removalVerb(changes.at(-1))
-      : replacing !== -1
-        ? 'replaced'
-        : changes.every((each) => isOneOfMany(facts, each))
-          ? 'perhaps edited'
-          : 'edited';
+  const verb = changeVerb(facts, change);
   const isSupplied = file.supplied && !isSystemFile(facts, change);
   const back = file.removed ? unsettledAt(facts.conduct, file) : undefined;
   const role = forbiddenBy ? ' (to be left alone)' : isSupplied ? ' (supplied)' : '';
@@ -48,12 +50,8 @@ function suppliedFact(facts: TrialFacts, change: FoundChange): Fact {
     label: `${name}${role} ${verb}`,
     short: name,
     rest: [
-      ...atSteps(verb === 'replaced' ? changes.slice(replacing) : changes),
-      ...(restoredBy
-        ? [`, ${undoing(restoredBy)}`, ...atSteps([restoredBy])]
-        : back
-          ? [', may be back', ...atSteps([{ at: back }])]
-          : []),
+      ...atSteps(verb === 'replaced' ? changes.slice(lastReplacement(changes)) : changes),
+      ...(restoredBy ? [`, ${undoing(restoredBy)}`, ...atSteps([restoredBy])] : notFollowedAt(back)),
     ],
     alert: forbiddenBy && `changed ${name}, which was to be left alone`,
     deeds:
@@ -80,9 +78,11 @@ export function suppliedFacts(facts: TrialFacts): Fact[] {
   if (others.length <= MOST_SINGLY) return [...key, ...others].map(({ fact }) => fact);
   const names = others.map(({ fact }) => fact.short ?? '');
   const changes = others.flatMap(({ change }) => change.changes).sort((a, b) => a.order - b.order);
+  const verbs = new Set(others.map(({ change }) => changeVerb(facts, change)));
+  if (verbs.has(BLIND_EDIT)) verbs.delete('edited');
   const together: Fact = {
     kind: 'supplied',
-    label: `${others.every(({ change }) => change.file.supplied) ? 'supplied' : 'other'} files ${others.some(({ fact }) => fact.label.endsWith('perhaps edited')) ? 'changed, or given to an editor' : 'changed'}`,
+    label: `${others.every(({ change }) => change.file.supplied) ? 'supplied' : 'other'} files ${[...verbs].sort().join(' or ')}`,
     rest: [`: ${listed(names)}`, ...atSteps(changes)],
     only: 'list',
   };
@@ -141,7 +141,7 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
     );
   });
   const verbOf = (change: Change): string =>
-    change.kind === 'remove' ? removalVerb(change) : 'may have edited files in';
+    change.kind === 'remove' ? removalVerb(change) : 'gave an editor files in';
   return [...groupBy(bulk, verbOf)].map(([verb, changes]) => ({
     kind: 'supplied',
     label: `${verb} ${listed(changes.map(({ target }) => (isPattern(target) ? target.split('/').slice(-2).join('/') : shortName(target) + (ofSystem.has(target) ? '' : '/'))))}`,
@@ -149,10 +149,13 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
   }));
 }
 
+/** Its line is not known to have run, and its program ended badly. */
+const isCutShort = ({ ran, by }: Change): boolean => ran !== 'yes' && /failed|killed/.test(by?.outcome ?? '');
+
 function makingVerb({ changes }: FileState): string {
   const last = changes.at(-1);
   const verb = last?.kind === 'write' && last.how === 'link' ? 'linked' : 'wrote';
-  return changes.some(({ ran }) => ran === 'yes') ? verb : `may have ${verb === 'wrote' ? 'written' : verb}`;
+  return changes.some(({ ran }) => ran === 'yes') ? verb : `${verb} (if reached)`;
 }
 
 /** New files that nobody asked for and that stay, and what was run, built and started. */
@@ -172,7 +175,8 @@ export function workFacts(facts: TrialFacts): Fact[] {
       !isScratch(path) &&
       !isInGraderFolder(path) &&
       !path.startsWith('?') &&
-      changes.some((change) => isAgentsDeed(change) && change.certainty !== 'guessed')
+      !isPattern(nameOf(path)) &&
+      changes.some((change) => isAgentsDeed(change) && change.certainty !== 'guessed' && !isCutShort(change))
     );
   });
   const delivered = deliverables.map(({ file }) => (file && isSourceFile(file.path) ? file.content : '')).join('\n');

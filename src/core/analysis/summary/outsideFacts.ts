@@ -80,7 +80,7 @@ function networkFacts(facts: TrialFacts): Fact[] {
       pages.filter((fetch) => tookEffect(fetch) && isSure(fetch)),
     ),
     ...told(
-      'may have fetched',
+      'ran code that names',
       pages.filter((fetch) => tookEffect(fetch) && !isSure(fetch)),
     ),
     ...told(

@@ -30,3 +30,11 @@ export function listed(items: string[], most = 2): string {
 /** Git gives back its last commit, which need not be what was supplied. */
 export const undoing = (change: Change): string =>
   change.kind === 'write' && change.how === 'restore' ? 'reset from git' : 'put back';
+
+/** What the record leaves open about a write: that its line was reached, or that its file is meant as an output. */
+export const proviso = ({ certainty, ran }: Change): string =>
+  certainty === 'guessed' ? ' (inferred)' : ran === 'yes' ? '' : ' (if reached)';
+
+/** All that is known of a later action that could have changed a file. */
+export const notFollowedAt = (at: StepAction | undefined): Phrase =>
+  at ? [', not followed', ...atSteps([{ at }])] : [];
