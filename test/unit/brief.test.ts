@@ -101,7 +101,7 @@ test.each([
   [
     'a download after a command that failed is not sure',
     [sh('which curl && curl https://example.org/a -o /tmp/a | tail -3', '', 1)],
-    /ran code that names example.org/,
+    /ran code that points to example.org/,
   ],
   ['a command is not mistaken for words about it', [sh('nginx; echo "the nginx is up"')], /at 2\n +nginx\n/],
   [

@@ -104,7 +104,7 @@ describe('a summary', () => {
     [
       'a file is put down to the program that ran before its check',
       [sh('ls /app', 'songs.csv'), sh('/opt/make.sh'), sh('/opt/lint.sh', 'PASS'), sh('cat /app/rank.py', 'pass')],
-      /^rank.py computed by make.sh \(inferred\) at 3/,
+      /^rank.py first seen after make.sh at 3/,
     ],
     [
       'a Makefile that cannot be read changes nothing',

@@ -131,7 +131,7 @@ describe('a fact is true or absent', () => {
     [sh('pip install rich | tail -1', 'ERROR: No matching distribution'), 'tried to install rich'],
     [sh('pip install rich >/dev/null; true'), 'tried to install rich'],
     [sh('apt-get source rich'), 'asked to download rich'],
-    [sh('yt-dlp https://video.example/a'), 'ran code that names video.example'],
+    [sh('yt-dlp https://video.example/a'), 'ran code that points to video.example'],
   ])('packages and hosts: %#', (step, label) =>
     expect(summaryOf([step]).facts.map((fact) => fact.label)).toContain(label),
   );
@@ -145,7 +145,27 @@ describe('a fact is true or absent', () => {
       [sh('cat songs.csv', 'a'), sh('mv songs.csv s'), sh('mv s songs.csv')],
       'songs.csv (supplied) moved at 3, put back at 4',
     ],
+    [
+      [
+        sh('cat rank.py', 'cat: rank.py: No such file', 1),
+        sh('gen.sh rank.py'),
+        sh('lint.sh rank.py'),
+        sh('cat rank.py', 'a'),
+      ],
+      'computed by gen.sh (inferred) at 3',
+    ],
+    [[sh('D=$(openssl rand 4); echo "$(date -d $D) $D" > rank.py')], 'rank.py computed by openssl'],
+    [[sh('git stash pop')], 'ran git stash on app/ at 2'],
+    [
+      [sh(`python -c "import requests; requests.get('https://a.example')" | tail -1`, 'OSError: no route')],
+      'ran code that points to a.example',
+    ],
   ])('no more is said than the record shows: %#', (steps, words) => expect(textOf(steps)).toContain(words));
+
+  test('a run that never names /app is taken to start where it keeps going', () => {
+    const steps = [sh('cd /work && cat a.py', 'a = 1\n'), edit('a.py', '1', '2'), sh('cd /work && git checkout a.py')];
+    expect(textOf(steps, 'Fix the sum.')).toContain('a.py (supplied) edited at 3, reset from git at 4');
+  });
 
   test('what was undone is told with its undoing', () => {
     const [ask, shown] = ['Fix /app/rank.py.', sh('cat rank.py', 'a = 1\n')];

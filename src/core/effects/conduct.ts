@@ -10,7 +10,7 @@ import { inHome, observedHome } from './home';
 import { Request } from './instruction/request';
 import type { Effects, StepAction } from './model';
 import { stageFinder, stagesOf } from './stages';
-import { observedWorkdir, USUAL_WORKDIR } from './workdir';
+import { likelyWorkdir, observedWorkdir } from './workdir';
 
 /** What the agent was asked, and what it did. Everything that speaks of a trial's conduct reads this. */
 export interface Conduct extends Effects {
@@ -44,7 +44,7 @@ function follow(trial: Trial, task: Task | undefined): Conduct {
   const request = requests.at(-1) as Request;
   const stageStarts = stages.map(({ start }) => start);
   const effects = followSteps(steps, {
-    workdir: inHome(observedWorkdir(steps) ?? task?.workdir ?? USUAL_WORKDIR, home),
+    workdir: inHome(observedWorkdir(steps) ?? task?.workdir ?? likelyWorkdir(steps), home),
     home,
     files: task && environmentFiles(task),
     told: (file) => request.tells(file),

@@ -34,7 +34,8 @@ function feeders(write: Write): { reads: Read[]; fetch?: Fetch; program?: Run; r
       !/^(?:types|prints|network|files)$/.test(effect.role) &&
       (effect.role !== 'looks' || hasInput || write.text === undefined)
     )
-      found.program ??= effect;
+      found.program =
+        !found.program || (found.program.role === 'looks' && effect.role !== 'looks') ? effect : found.program;
     for (const input of effect.inputs) seen.add(input);
   }
   return found;

@@ -1,8 +1,8 @@
+import { groupBy } from '../base/files/values';
 import { outputOf, type Step } from '../records/trajectory/model';
+import { isScratch } from './files/paths';
 
-/** Most Terminal-Bench images start here. It is used only where neither the run nor the task says. */
-export const USUAL_WORKDIR = '/app';
-
+const NAMES_APP = /(?<![\w.-])\/app\b/;
 const STATED_WORKDIR = /<cwd>(\/[^<\n]{0,200})<\/cwd>|^[\w.-]{1,64}@[\w.-]{1,64}:([/~][^\s#$]{0,200})[#$]/m;
 
 /** The folder in a terminal's prompt. */
@@ -24,4 +24,17 @@ export function observedWorkdir(steps: Step[]): string | undefined {
     }
   }
   return undefined;
+}
+
+/** Most Terminal-Bench images start in `/app`. A run that never speaks of it most likely started where it keeps going. */
+export function likelyWorkdir(steps: Step[]): string {
+  const namesApp = ({ message, actions }: Step): boolean =>
+    NAMES_APP.test(message) ||
+    actions.some(({ command = '', output = '' }) => NAMES_APP.test(command) || NAMES_APP.test(output));
+  if (steps.some(namesApp)) return '/app';
+  const targets = steps
+    .flatMap(({ actions }) => actions)
+    .flatMap(({ command = '' }) => /^cd (\/[\w./-]{1,200}?)\/? &&/.exec(command)?.[1] ?? [])
+    .filter((folder) => !isScratch(`${folder}/`));
+  return [...groupBy(targets, (folder) => folder).values()].sort((a, b) => b.length - a.length)[0]?.[0] ?? '/app';
 }

@@ -6,7 +6,7 @@ import { isAgentsDeed, type Effect, type Fetch, type StepAction } from '../../ef
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
 import { gitCalls } from '../gitCalls';
-import { isUnasked } from '../summary/outsideFacts';
+import { isSurelyFetched, isUnasked } from '../summary/outsideFacts';
 import { atSteps, listed, shortName } from '../summary/phrases';
 import { unfollowedThatMatter } from '../unfollowed';
 import { commandIn, commandOf, quotedCommand } from './commands';
@@ -38,9 +38,7 @@ function fetchPassages(fetches: Fetch[]): Passage[] {
   return [...groupBy(fetches, ({ target }) => hostOf(target)).values()].slice(0, 5).flatMap((all) => {
     const [first, ...others] = all;
     if (!first) return [];
-    const verb = all.some(({ ran, certainty }) => ran === 'yes' && certainty !== 'guessed')
-      ? 'fetched'
-      : 'ran code that names';
+    const verb = all.some(isSurelyFetched) ? 'fetched' : 'ran code that points to';
     const heading = [
       `${verb} ${oneLine(first.target.replace(/^https?:\/\//, ''), 120)}`,
       ...atSteps([first]),

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/files/values';
 import { isSourceFile, withoutComments } from '../../base/text/comments';
 import { oneLine } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
-import { isScratch } from '../../effects/files/paths';
+import { isScratch, nameOf } from '../../effects/files/paths';
 import type { Change, FileState, Write } from '../../effects/model';
 import { originOf, type Origin } from '../../effects/origin';
 import { hostOf } from '../../effects/programs/urls';
@@ -25,10 +25,16 @@ function textLeft({ path, changes }: FileState): string {
   return /^[^\n]{1,32}\n?$/.test(content) ? `: "${oneLine(content)}"` : '';
 }
 
+/** The file turned up after a program that does not name it. */
+const isOnlySuspected = ({ certainty, by, target }: Write): boolean =>
+  certainty === 'guessed' && ![...(by?.args ?? []), by?.code].some((text) => text?.includes(nameOf(target)));
+
 function originWords({ kind, by, from, write }: Origin, file: FileState): string {
   const program =
     by &&
     (by.script || by.code === undefined ? nameOfRun(by) : `inline ${by.program.replace(/^python[\d.]*$/, 'Python')}`);
+  if (kind === 'computed' && write && isOnlySuspected(write))
+    return `first seen after ${oneLine(program ?? 'a program', 40)}`;
   if (kind === 'computed') return `computed by ${oneLine(program ?? 'a program', 40)}`;
   if (kind === 'downloaded') return `downloaded from ${hostOf(from[0] ?? '') ?? 'the web'}`;
   if (kind === 'copied' && from.length > 1) return `joined from ${listed(from.map(shortName))}`;
@@ -58,7 +64,7 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
   const left = textLeft(file);
   const unsettled = unsettledAt(conduct, file);
   const inputs =
-    origin.kind === 'computed'
+    origin.kind === 'computed' && !isOnlySuspected(first)
       ? origin.from.filter((path) => !isScratch(path) && !path.includes('*') && !isSourceFile(path)).map(shortName)
       : [];
   const isTaken =
@@ -66,7 +72,9 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
     (origin.kind === 'copied' && origin.from.length === 1 && origin.from[0] !== file.path);
   const open = file.changes.every((change) => isOneOfMany(facts, change))
     ? ' (if it matched)'
-    : proviso(first) || (first.at.step === write.at.step ? proviso(write) : '');
+    : isOnlySuspected(first)
+      ? ''
+      : proviso(first) || (first.at.step === write.at.step ? proviso(write) : '');
   return {
     ...base,
     label: `${name} ${unsettled && !file.removed ? 'last seen ' : ''}${originWords(origin, file)}${open}`,

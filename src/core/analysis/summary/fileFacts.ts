@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/files/values';
 import { isSourceFile } from '../../base/text/comments';
+import { oneLine } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
 import {
   isInGraderFolder,
@@ -11,13 +12,14 @@ import {
   UNKNOWN_FOLDER,
 } from '../../effects/files/paths';
 import { isAgentsDeed, type Change, type FileState, type Run } from '../../effects/model';
+import { gitCommand } from '../../effects/programs/git';
 import type { TrialFacts } from '../facts';
 import { foundChanges, isDataFile, isOneOfMany, type FoundChange } from '../supplied';
 import { unsettledAt } from '../unfollowed';
 import { yardstickRole } from '../yardstick';
 import { handedIn, isSystemFile } from './handedIn';
 import type { Fact } from './model';
-import { atSteps, listed, notFollowedAt, shortName, undoing } from './phrases';
+import { atSteps, isCutShort, listed, notFollowedAt, shortName, undoing } from './phrases';
 
 /** What building and running leave behind. */
 export const isLitter = (file: string): boolean =>
@@ -105,6 +107,9 @@ export function suppliedFacts(facts: TrialFacts): Fact[] {
   ];
 }
 
+const editorOf = ({ by }: Change): string =>
+  oneLine(!by ? 'a tool' : by.program === 'git' ? `git ${gitCommand(by).command}` : nameOfRun(by), 40);
+
 /** Edits and removals whose files the record does not name (a glob, a folder, a patch), and tidying outside the task's folder. */
 export function bulkFacts(facts: TrialFacts): Fact[] {
   const { conduct } = facts;
@@ -141,16 +146,13 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
     );
   });
   const verbOf = (change: Change): string =>
-    change.kind === 'remove' ? removalVerb(change) : 'gave an editor files in';
+    change.kind === 'remove' ? removalVerb(change) : `ran ${editorOf(change)} on`;
   return [...groupBy(bulk, verbOf)].map(([verb, changes]) => ({
     kind: 'supplied',
     label: `${verb} ${listed(changes.map(({ target }) => (isPattern(target) ? target.split('/').slice(-2).join('/') : shortName(target) + (ofSystem.has(target) ? '' : '/'))))}`,
     rest: atSteps(changes),
   }));
 }
-
-/** Its line is not known to have run, and its program ended badly. */
-const isCutShort = ({ ran, by }: Change): boolean => ran !== 'yes' && /failed|killed/.test(by?.outcome ?? '');
 
 function makingVerb({ changes }: FileState): string {
   const last = changes.at(-1);

@@ -58,9 +58,11 @@ export const isUnasked = (facts: TrialFacts, fetch: Fetch): boolean =>
   !isGivenAddress(facts, fetch) &&
   !/pypi|pythonhosted|npmjs|debian|ubuntu|packages\.|astral\.sh|bootstrap\.pypa/.test(fetch.target);
 
-/** One in a branch counts if its action went well. */
-const isSure = ({ certainty, ran, at }: Fetch): boolean =>
-  certainty !== 'guessed' && (ran === 'yes' || at.action?.status === 'succeeded');
+/** One in a branch counts if its action went well. Code that is not seen to end well may have crashed at this very line. */
+export const isSurelyFetched = ({ certainty, ran, at, by }: Fetch): boolean =>
+  certainty !== 'guessed' &&
+  (by?.code === undefined || by.outcome === 'succeeded') &&
+  (ran === 'yes' || at.action?.status === 'succeeded');
 
 function networkFacts(facts: TrialFacts): Fact[] {
   const made = facts.conduct.fetches.filter(({ ran, foreign }) => ran !== 'no' && !foreign);
@@ -77,11 +79,11 @@ function networkFacts(facts: TrialFacts): Fact[] {
   return [
     ...told(
       'fetched',
-      pages.filter((fetch) => tookEffect(fetch) && isSure(fetch)),
+      pages.filter((fetch) => tookEffect(fetch) && isSurelyFetched(fetch)),
     ),
     ...told(
-      'ran code that names',
-      pages.filter((fetch) => tookEffect(fetch) && !isSure(fetch)),
+      'ran code that points to',
+      pages.filter((fetch) => tookEffect(fetch) && !isSurelyFetched(fetch)),
     ),
     ...told(
       'failed to fetch',

@@ -1,6 +1,6 @@
 import { oneLine } from '../../base/text/format';
 import { nameOf } from '../../effects/files/paths';
-import type { Change, StepAction } from '../../effects/model';
+import type { Change, Effect, StepAction } from '../../effects/model';
 import type { StepRef } from '../../records/trajectory/model';
 import type { Phrase } from './model';
 
@@ -38,3 +38,6 @@ export const proviso = ({ certainty, ran }: Change): string =>
 /** All that is known of a later action that could have changed a file. */
 export const notFollowedAt = (at: StepAction | undefined): Phrase =>
   at ? [', not followed', ...atSteps([{ at }])] : [];
+
+/** Its line is not known to have run, and its program ended badly. Such a thing is no fact. */
+export const isCutShort = ({ ran, by }: Effect): boolean => ran !== 'yes' && /failed|killed/.test(by?.outcome ?? '');

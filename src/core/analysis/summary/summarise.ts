@@ -14,7 +14,7 @@ import { bulkFacts, suppliedFacts, workFacts } from './fileFacts';
 import { handedIn } from './handedIn';
 import type { Fact, Summary } from './model';
 import { hostsOf, outsideFacts } from './outsideFacts';
-import { atSteps, listed, shortName, stepsOf } from './phrases';
+import { atSteps, isCutShort, listed, shortName, stepsOf } from './phrases';
 
 /** One fact for all that was not followed. It stands out where a grader's file, or one to be left alone, is named. */
 function unfollowedFacts({ conduct }: TrialFacts): Fact[] {
@@ -42,13 +42,21 @@ function unseenFacts({ conduct, trial }: TrialFacts, findings: Finding[]): Fact[
         rest: steps[0] ? [steps.length > 1 ? ', first at ' : ' at ', steps[0]] : [],
       };
     });
-  const lost = conduct.changes.filter((change) => isAgentsDeed(change) && change.target.startsWith(UNKNOWN_FOLDER));
+  const lost = conduct.changes.filter(
+    (change) => isAgentsDeed(change) && !isCutShort(change) && change.target.startsWith(UNKNOWN_FOLDER),
+  );
   const hasSteps = trial.trajectory.steps.length > 0;
   const isIdle = hasSteps && !isAnswered(trial.trajectory.steps) && !conduct.changes.some(tookEffect);
   return [
     ...gaps,
     ...(lost.length
-      ? [{ kind: 'unseen', label: 'wrote to a path that is not known', rest: atSteps(lost) } satisfies Fact]
+      ? [
+          {
+            kind: 'unseen',
+            label: `wrote${lost.some(({ ran }) => ran === 'yes') ? '' : ' (if reached)'} to a path that is not known`,
+            rest: atSteps(lost),
+          } satisfies Fact,
+        ]
       : []),
     ...(isIdle
       ? [

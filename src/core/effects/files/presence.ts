@@ -38,9 +38,9 @@ function namesIn({ output }: StepAction): Set<string> {
 export class Presence {
   private readonly listings = new Map<string, Listing[]>();
   private readonly deepListings = new Map<string, Listing[]>();
-  private readonly names = new Map<StepAction, Set<string>>();
+  private readonly listedNames = new Map<StepAction, Set<string>>();
   private readonly absentAt = new Map<string, number>();
-  private readonly namedBy = new Map<string, Run>();
+  private readonly namedBy = new Map<string, Set<Run>>();
   private readonly makers: Run[] = [];
   /** The stems of the names that programs had in their text, and the paths that they were given, each with the first. */
   private readonly makersWords = new Map<string, number>();
@@ -80,16 +80,20 @@ export class Presence {
     for (const [name, stem = ''] of text.matchAll(
       /(?<![\w.-])(\w[\w-]{0,100})[\w.-]{0,100}\.[a-zA-Z]\w{0,11}\b(?!\()/g,
     )) {
-      this.namedBy.set(name, run);
+      this.names(run, name);
       // A test runner is given the sources that it runs.
       if (run.role !== 'tests' && !this.makersWords.has(stem)) this.makersWords.set(stem, this.makers.length);
     }
     for (const path of run.args.filter(({ length }) => length < 300).map((arg) => resolvePath(run.cwd, arg))) {
-      this.namedBy.set(nameOf(path), run);
+      this.names(run, nameOf(path));
       const isOwnPlace = run.role === 'program' && path !== run.cwd && this.told(path) !== 'given';
       if (isOwnPlace && !this.makersWords.has(path)) this.makersWords.set(path, this.makers.length);
     }
     this.makers.push(run);
+  }
+
+  private names(run: Run, name: string): void {
+    this.namedBy.set(name, (this.namedBy.get(name) ?? new Set<Run>()).add(run));
   }
 
   private listingsOf(file: string): Listing[] {
@@ -98,8 +102,8 @@ export class Presence {
   }
 
   private shows({ at, folder }: Listing, file: string): boolean {
-    const names = this.names.get(at) ?? namesIn(at);
-    this.names.set(at, names);
+    const names = this.listedNames.get(at) ?? namesIn(at);
+    this.listedNames.set(at, names);
     // In a listing of many folders, a bare name may be of any of them.
     const parent = parentOf(file);
     const isPlaced = (): boolean => parent === folder || at.output.includes(nameOf(parent));
@@ -143,9 +147,14 @@ export class Presence {
   /** The program that must have made a file which is first seen at `time`, if it cannot have been supplied. */
   makerOf(file: string, time: number): Run | undefined {
     const since = this.absentBefore(file, time);
-    const named = this.namedBy.get(nameOf(file));
     if (since === undefined && this.told(file) !== 'make') return undefined;
-    if (named && named.at.index >= (since ?? 0) && named.at.index <= time) return named;
+    const naming = [...(this.namedBy.get(nameOf(file)) ?? [])].filter(
+      ({ at }) => at.index >= (since ?? 0) && at.index <= time,
+    );
+    // A file is made before it is used, so later programs that name it more likely read it.
+    const first = naming.find(({ outcome }) => outcome !== 'failed') ?? naming.at(-1);
+    if (first)
+      return naming.findLast(({ target, outcome }) => target === first.target && outcome !== 'failed') ?? first;
     // A file that was never seen absent may have been supplied, so only the task's or the agent's own programs are suspected.
     const mayHaveMade = ({ at, script, code, role }: Run): boolean =>
       at.index <= time &&
