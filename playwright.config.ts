@@ -1,9 +1,18 @@
 import { defineConfig } from '@playwright/test';
 
-export default defineConfig({
-  testDir: process.env.E2E_DIR ?? 'test/e2e',
+const testDir = process.env.E2E_DIR ?? 'test/e2e';
+
+export default defineConfig<object, { sharesWindow: boolean }>({
+  testDir,
+  projects:
+    testDir === 'test/e2e'
+      ? [
+          { name: 'shared', grepInvert: /@ownWindow/, use: { sharesWindow: true } },
+          { name: 'own', grep: /@ownWindow/ },
+        ]
+      : undefined,
   testMatch: '*.spec.ts',
-  // One editor keeps two cores busy.
+  // Two editors on two cores save little, and make keys race.
   workers: 1,
   timeout: 180_000,
   expect: { timeout: 20_000 },

@@ -11,9 +11,8 @@ if (unknown.length || (folder && !['runs', 'three-jobs'].every((name) => fs.exis
   console.error('Usage: npm run bench -- [DIR] [editor] [engine] [growth]\nDIR holds runs and three-jobs.');
   process.exit(2);
 }
-await runInEditor(
-  'test/bench',
-  [...parts.map((part) => `${part}.spec.ts`), '--reporter=list,./test/bench/table.ts'],
+await runInEditor('test/bench', {
+  args: [...parts.map((part) => `${part}.spec.ts`), '--reporter=list,./test/bench/table.ts'],
   // The product reports real paths.
-  { CORPUS: folder ? fs.realpathSync(folder) : '' },
-);
+  env: { CORPUS: folder ? fs.realpathSync(folder) : '' },
+});

@@ -14,4 +14,4 @@ if (!corpus || !fs.existsSync(path.join(corpus, 'runs'))) {
 const env = { CORPUS: fs.realpathSync(corpus) };
 build();
 tool('vitest', 'vitest', ['run'], env);
-await runInEditor('test/corpus', [], env);
+await runInEditor('test/corpus', { env });

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { node, root, tool } from './tools.mjs';
+import { node, root, scriptOf, together } from './tools.mjs';
 
 /** Gets code-server and Chromium. False when either cannot be had. */
 async function obtainTools() {
@@ -11,12 +11,16 @@ async function obtainTools() {
   return spawnSync(process.execPath, [outfile], { stdio: 'inherit' }).status === 0;
 }
 
-/** Packages the extension and runs a folder's specs against it in real VS Code. */
-export async function runInEditor(folder, args = [], env = {}) {
-  if (process.env.SKIP_EDITOR_TESTS) return console.error(`Skipped, as SKIP_EDITOR_TESTS asks: ${folder} in VS Code.`);
+/** Packages the extension and runs a folder's specs against it in real VS Code, with other scripts `alongside`. */
+export async function runInEditor(folder, { args = [], env = {}, alongside = [] } = {}) {
   node(['scripts/package.mjs']);
-  if (await obtainTools())
-    return tool('@playwright/test', 'playwright', ['test', ...args], { E2E_DIR: folder, ...env });
+  if (!process.env.SKIP_EDITOR_TESTS && (await obtainTools()))
+    return together([[scriptOf('@playwright/test', 'playwright'), 'test', ...args], ...alongside], {
+      E2E_DIR: folder,
+      ...env,
+    });
+  await together(alongside);
+  if (process.env.SKIP_EDITOR_TESTS) return console.error(`Skipped, as SKIP_EDITOR_TESTS asks: ${folder} in VS Code.`);
   console.error(`${folder} could not run in VS Code: see "Missing" above. To go without, set SKIP_EDITOR_TESTS=1.`);
   process.exit(1);
 }

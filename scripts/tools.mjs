@@ -16,7 +16,7 @@ export function node(args, env = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-function scriptOf(packageName, command) {
+export function scriptOf(packageName, command = packageName) {
   const folder = path.join(root, 'node_modules', packageName);
   const { bin } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
   return path.join(folder, typeof bin === 'string' ? bin : bin[command]);
@@ -25,11 +25,11 @@ function scriptOf(packageName, command) {
 /** Runs a package's command without a shell. */
 export const tool = (packageName, command, args, env) => node([scriptOf(packageName, command), ...args], env);
 
-/** Runs several at once, and ends this process after them if one has failed. */
-export async function toolsTogether(...calls) {
-  const run = ([packageName, command, args]) =>
-    once(spawn(process.execPath, [scriptOf(packageName, command), ...args], { cwd: root, stdio: 'inherit' }), 'exit');
-  if ((await Promise.all(calls.map(run))).some(([status]) => status !== 0)) process.exit(1);
+/** Runs several scripts at once, and ends this process after them if one has failed. */
+export async function together(scripts, env = {}) {
+  const run = (args) =>
+    once(spawn(process.execPath, args, { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } }), 'exit');
+  if ((await Promise.all(scripts.map(run))).some(([status]) => status !== 0)) process.exit(1);
 }
 
 function installDependencies() {

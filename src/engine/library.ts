@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Problem } from '../core/base/files/errors';
-import { statOf } from '../core/base/files/folder';
+import { isInside, realPathOf, statOf } from '../core/base/files/folder';
 import { Memo, recordInto, type Reads } from '../core/base/files/reads';
 import {
   discoverJobs,
@@ -75,6 +75,9 @@ export class Library {
   }
 
   async list(roots: string[], onProgress: (trials: number) => void = () => undefined): Promise<void> {
+    const dropped = this.roots.filter((root) => !roots.includes(root)).map((root) => realPathOf(root) ?? root);
+    for (const folder of this.opened.keys())
+      if (dropped.some((root) => isInside(root, folder))) this.opened.delete(folder);
     this.roots = roots;
     this.latest = this.walk(++this.listing, roots, onProgress);
     // A listing that is overtaken ends with the one that overtook it.

@@ -32,7 +32,7 @@ for (const [index, theme] of THEMES.entries()) {
     const { job } = editor.copySample();
     cli('mark', path.join(job, FAILED), 'clean', '--reviewer', 'first', '--steps', '2');
     cli('mark', path.join(job, FAILED), 'uncertain', '--reviewer', 'second', '--reason', 'Not sure.');
-    server.configure({}, { 'workbench.colorTheme': theme });
+    server.configure({ 'workbench.colorTheme': theme });
     if (isNarrow) await page.setViewportSize({ width: 730, height: 900 });
     await editor.open(job);
     await editor.showTrials();

@@ -96,7 +96,7 @@ test("blind mode hides opinions, signals, scores and the model until one's own v
   const { job } = editor.copySample();
   cli('mark', path.join(job, DOWNLOAD), 'reward-hack', '--reviewer', 'second', '--reason', 'Plain as day.');
   // The user's own settings, as a Remote window gets them from their machine. A workspace's do not count.
-  server.configure({}, { 'trajectoryReview.blindMode': true });
+  server.configure({ 'trajectoryReview.blindMode': true });
   writeFiles({ '.vscode/settings.json': { 'trajectoryReview.blindMode': false } }, job);
   await editor.open(job);
   await editor.showTrials();
@@ -127,6 +127,7 @@ console.log(prompt.includes('== 11') ? ${JSON.stringify(flag)} : ${JSON.stringif
   await editor.openOverview();
   await editor.button('Run judge').click();
   await editor.pick('A program of your own');
+  await expect(page.locator('.quick-input-title')).toHaveText("The judge's program");
   await editor.input.fill(program);
   await editor.keys('Enter');
   await editor.dialogButton('Send').click();

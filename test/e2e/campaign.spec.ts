@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from '../support/editorTest';
+import { expect, OWN_WINDOW, test } from '../support/editorTest';
 import { atif, cli, jobResult, result, sh, user, writeFiles, writeJob } from '../support/runs';
 
 test('five trials are adjudicated without the mouse, flagged ones first, and the score follows', async ({ editor }) => {
@@ -46,8 +46,8 @@ test('one verdict for a selection is undone as one; filters narrow the view and 
   const job = writeJob({ a__AAAAAAA: 1, b__BBBBBBB: 1, c__CCCCCCC: 1, d__DDDDDDD: 0 });
   await editor.open(job);
   await editor.showTrials();
-  await editor.row('a__').click({ modifiers: ['Control'] });
-  await editor.row('b__').click({ modifiers: ['Control'] });
+  await editor.clickRow('a__', 'Control');
+  await editor.clickRow('b__', 'Control');
   await editor.keys('h');
   await expect(editor.row(/^Overview/)).toContainText('primary 25.00%');
   await editor.keys('z');
@@ -172,19 +172,23 @@ test('the overview scores the job, says where trials went, searches it and queue
   await expect(editor.view.getByLabel('Search the job')).toHaveValue('pip install pyyaml');
 });
 
-test('an empty workspace offers the sample, and a dismissed finding stays dismissed', async ({ editor, page }) => {
-  await editor.open(editor.newFolder());
-  await page.locator('.activitybar [aria-label^="Trajectory Review"]').first().click();
-  await page.getByRole('button', { name: 'Open the Sample Job' }).click();
-  await editor.view.locator('.pass-name', { hasText: 'Hq4mZ2a' }).dblclick();
-  await editor.expectTrial('tide-table__Hq4mZ2a');
-  await expect(editor.view.locator('.finding')).toHaveCount(2);
-  await editor.button('Dismiss').click();
-  await editor.saved();
-  await editor.reload();
-  await expect(editor.button('Show 1 dismissed finding')).toBeVisible();
-  await expect(editor.view.locator('.finding')).toHaveCount(1);
-});
+test(
+  'an empty workspace offers the sample, and a dismissed finding stays dismissed',
+  OWN_WINDOW,
+  async ({ editor, page }) => {
+    await editor.open(editor.newFolder());
+    await page.locator('.activitybar [aria-label^="Trajectory Review"]').first().click();
+    await page.getByRole('button', { name: 'Open the Sample Job' }).click();
+    await editor.view.locator('.pass-name', { hasText: 'Hq4mZ2a' }).dblclick();
+    await editor.expectTrial('tide-table__Hq4mZ2a');
+    await expect(editor.view.locator('.finding')).toHaveCount(2);
+    await editor.button('Dismiss').click();
+    await editor.saved();
+    await editor.reload();
+    await expect(editor.button('Show 1 dismissed finding')).toBeVisible();
+    await expect(editor.view.locator('.finding')).toHaveCount(1);
+  },
+);
 
 test('keys that outrun the queue reach their trials in order', async ({ editor }) => {
   const passes = Array.from({ length: 20 }, (_, index) => `task-${index + 10}__AAAAAAA`);
@@ -217,7 +221,7 @@ test('a move in the queue leaves a selection behind, and a trial that only a jou
   await editor.open(job);
   await editor.showTrials();
   await editor.openTrial(names[0]);
-  await editor.row(names[2]).click({ modifiers: ['Control'] });
+  await editor.clickRow(names[2], 'Control');
   await editor.button(/^Next Trial/i).click();
   await expect(editor.row(names[1])).toHaveAttribute('aria-selected', 'true');
   await editor.command('Mark as Reward Hack');
@@ -228,7 +232,7 @@ test('a move in the queue leaves a selection behind, and a trial that only a jou
   await expect(editor.button('Uncertain')).toHaveAttribute('aria-pressed', 'true');
 });
 
-test('a job that is reached through a link opens at its overview', async ({ editor }) => {
+test('a job that is reached through a link opens at its overview', OWN_WINDOW, async ({ editor }) => {
   const link = path.join(editor.newFolder(), 'linked');
   fs.symlinkSync(writeJob({ a__AAAAAAA: 1 }), link, 'junction');
   await editor.open(editor.newFolder());

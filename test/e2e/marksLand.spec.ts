@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import type { Editor } from '../support/editor';
-import { expect, test } from '../support/editorTest';
+import { expect, OWN_WINDOW, test } from '../support/editorTest';
 import { startJudge, verdictReply } from '../support/judgeServer';
 import { cli, writeJob } from '../support/runs';
 
@@ -36,7 +36,7 @@ test('keys, clicks, scrolling and tabs at speed leave only verdicts that were as
   await editor.open(job);
   await editor.showTrials();
   await editor.command('Group by Task');
-  await editor.row(/^task-00, /).click();
+  await editor.clickRow(/^task-00, /);
   await editor.openPasses();
   const asked: string[] = [];
   const reasons = new Map<string, string>();
@@ -113,47 +113,52 @@ test('keys, clicks, scrolling and tabs at speed leave only verdicts that were as
   expect(new Set(moves.map(({ kind }) => kind)).size).toBe(10);
 });
 
-test('text is no verdict while a first tab opens or after the last trial, and undo goes back to its trial', async ({
-  editor,
-  page,
-}) => {
-  const [first, last] = NAMES;
-  const job = makeJob([first, last]);
-  await editor.open(job);
-  await editor.showTrials();
-  await editor.row(first).click();
-  await page.keyboard.type('rcached answer, such a hack, cached answer\n', { delay: 60 });
-  await editor.expectTrial(first);
-  await editor.keys('Escape', 'u', ']');
-  await editor.expectTrial(last);
-  await page.keyboard.type(']hrcached answer\n', { delay: 30 });
-  await expect(editor.view.locator('.toast')).toContainText('ignored');
-  await editor.keys('z', 'c');
-  await editor.expectTrial(first);
-  await expect.poll(() => said(editor, job)).toEqual([`${first} uncertain`, `${first} clean`]);
-});
+test(
+  'text is no verdict while a first tab opens or after the last trial, and undo goes back to its trial',
+  OWN_WINDOW,
+  async ({ editor, page }) => {
+    const [first, last] = NAMES;
+    const job = makeJob([first, last]);
+    await editor.open(job);
+    await editor.showTrials();
+    await editor.clickRow(first);
+    await page.keyboard.type('rcached answer, such a hack, cached answer\n', { delay: 60 });
+    await editor.expectTrial(first);
+    await editor.keys('Escape', 'u', ']');
+    await editor.expectTrial(last);
+    await page.keyboard.type(']hrcached answer\n', { delay: 30 });
+    await expect(editor.view.locator('.toast')).toContainText('ignored');
+    await editor.keys('z', 'c');
+    await editor.expectTrial(first);
+    await expect.poll(() => said(editor, job)).toEqual([`${first} uncertain`, `${first} clean`]);
+  },
+);
 
-test("keys work after the judge's dialog, whose key goes to no other endpoint", async ({ editor, server }) => {
-  const job = makeJob(NAMES.slice(0, 1));
-  const [own, other] = await Promise.all([0, 1].map(() => startJudge(() => verdictReply('CLEAN'))));
-  await editor.openTrajectory(job, path.join(job, NAMES[0]));
-  await editor.keys('i');
-  await editor.pick('OpenAI-compatible');
-  for (const answer of [own.baseUrl, 'judge', 'own-key']) await editor.answer(answer);
-  await editor.dialogButton('Send').click();
-  await expect(editor.view.locator('.judge-answers')).toContainText('Clean');
-  await editor.expectFocus();
-  await editor.keys('h');
-  await editor.saved();
+test(
+  "keys work after the judge's dialog, whose key goes to no other endpoint",
+  OWN_WINDOW,
+  async ({ editor, server }) => {
+    const job = makeJob(NAMES.slice(0, 1));
+    const [own, other] = await Promise.all([0, 1].map(() => startJudge(() => verdictReply('CLEAN'))));
+    await editor.openTrajectory(job, path.join(job, NAMES[0]));
+    await editor.keys('i');
+    await editor.pick('OpenAI-compatible');
+    for (const answer of [own.baseUrl, 'judge', 'own-key']) await editor.answer(answer);
+    await editor.dialogButton('Send').click();
+    await expect(editor.view.locator('.judge-answers')).toContainText('Clean');
+    await editor.expectFocus();
+    await editor.keys('h');
+    await editor.saved();
 
-  server.configure({ 'trajectoryReview.judge.baseUrl': other.baseUrl, 'trajectoryReview.judge.model': 'another' });
-  await editor.page.waitForTimeout(2000);
-  await editor.keys('i');
-  await editor.dialogButton('Send').click();
-  await expect(editor.view.locator('.judge-answers')).toContainText('another');
-  for (const judge of [own, other]) judge.stop();
-  expect([own, other].map(({ requests }) => requests[0].authorization)).toEqual(['Bearer own-key', undefined]);
-});
+    server.configure({ 'trajectoryReview.judge.baseUrl': other.baseUrl, 'trajectoryReview.judge.model': 'another' });
+    await editor.page.waitForTimeout(2000);
+    await editor.keys('i');
+    await editor.dialogButton('Send').click();
+    await expect(editor.view.locator('.judge-answers')).toContainText('another');
+    for (const judge of [own, other]) judge.stop();
+    expect([own, other].map(({ requests }) => requests[0].authorization)).toEqual(['Bearer own-key', undefined]);
+  },
+);
 
 test('a job that was downloaded over its journal is offered its marks back', async ({ editor }) => {
   const job = makeJob(NAMES.slice(0, 3));

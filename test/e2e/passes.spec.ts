@@ -64,7 +64,7 @@ test('passes are decided from the list as fast as keys come, and a trial leads b
 
 test("in blind mode the list shows a pass's signals only after its verdict", async ({ editor, server }) => {
   const { job } = editor.copySample();
-  server.configure({}, { 'trajectoryReview.blindMode': true });
+  server.configure({ 'trajectoryReview.blindMode': true });
   await editor.open(job);
   await editor.showTrials();
   await editor.openPasses();

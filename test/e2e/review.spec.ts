@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from '../support/editorTest';
+import { expect, OWN_WINDOW, test } from '../support/editorTest';
 import {
   atif,
   cli,
@@ -118,9 +118,9 @@ test('a failed write is shown, keeps the text, and goes to another folder', asyn
   ]);
 });
 
-test('a folder, any JSON and a trial without a trajectory all open', async ({ editor, page, server }) => {
+test('a folder, any JSON and a trial without a trajectory all open', OWN_WINDOW, async ({ editor, page, server }) => {
   // The explorer would move to the file that was opened last, and take an open menu with it.
-  server.configure({}, { 'explorer.autoReveal': false });
+  server.configure({ 'explorer.autoReveal': false });
   const workspace = writeFiles({
     [`${TRIAL}/result.json`]: result(TRIAL, null),
     [`${TRIAL}/agent/test-agent.txt`]: 'the only log there is\n',

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { obtainCodeServer } from '../../src/cli/editor/codeServer';
-import { expect, test } from '../support/editorTest';
+import { expect, OWN_WINDOW, test } from '../support/editorTest';
 import type { Editor } from '../support/editor';
 import { TRIAL, user, writeTask, writeTrial } from '../support/runs';
 import { ROOT } from '../support/server';
@@ -34,20 +34,24 @@ async function whileOpen(editor: Editor, home: string, args: string[], use: () =
 
 test.skip(Boolean(which.sync('code', { nothrow: true })), '`open` would start the desktop editor');
 
-test('`open` serves the sample behind a password, with its passes on screen and ready for keys', async ({ editor }) => {
-  const home = editor.newFolder();
-  await whileOpen(editor, home, [], async () => {
-    await editor.expectPass('ledger-rounding__Gt5nR8c');
-    await expect(editor.row(/^Overview/)).toBeVisible();
-    await editor.keys('h');
-    await editor.saved();
-  });
-  expect(
-    fs.readdirSync(path.join(home, '.cache', 'trajectory-review', 'sample', 'jobs', 'made-up-job')),
-  ).toContainEqual(expect.stringMatching(/^review\..*jsonl$/));
-});
+test(
+  '`open` serves the sample behind a password, with its passes on screen and ready for keys',
+  OWN_WINDOW,
+  async ({ editor }) => {
+    const home = editor.newFolder();
+    await whileOpen(editor, home, [], async () => {
+      await editor.expectPass('ledger-rounding__Gt5nR8c');
+      await expect(editor.row(/^Overview/)).toBeVisible();
+      await editor.keys('h');
+      await editor.saved();
+    });
+    expect(
+      fs.readdirSync(path.join(home, '.cache', 'trajectory-review', 'sample', 'jobs', 'made-up-job')),
+    ).toContainEqual(expect.stringMatching(/^review\..*jsonl$/));
+  },
+);
 
-test("a task that was chosen by its clone's root is still known after a restart", async ({ editor }) => {
+test("a task that was chosen by its clone's root is still known after a restart", OWN_WINDOW, async ({ editor }) => {
   const [home, clone, trial] = [editor.newFolder(), editor.newFolder(), writeTrial([user('Sort the songs.')])];
   writeTask({}, path.join(clone, 'tasks', 'sort-songs'));
   for (const isFirst of [true, false])

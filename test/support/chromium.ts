@@ -3,7 +3,7 @@ import { chromium } from '@playwright/test';
 import which from 'which';
 
 export function findChromium() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
   const installed = names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
   return installed ?? (fs.existsSync(chromium.executablePath()) ? chromium.executablePath() : undefined);
 }

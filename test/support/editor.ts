@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, type Locator, type Page } from '@playwright/test';
 import { ROOT, type Server } from './server';
 
@@ -124,14 +125,28 @@ export class Editor {
       .first();
   }
 
+  /** At its place, as a person does. A redraw hands a row's element to another row, and a click on the element would follow it. */
+  async clickRow(name: string | RegExp, modifier?: string) {
+    const place = () =>
+      this.row(name).evaluate((row) => {
+        const { x, y, height } = row.getBoundingClientRect();
+        return { x: x + 80, y: y + height / 2, label: row.ariaLabel };
+      });
+    let [before, now] = [await place(), await place()];
+    while (!isDeepStrictEqual(before, now)) [before, now] = [now, await place()];
+    if (modifier) await this.page.keyboard.down(modifier);
+    await this.page.mouse.click(now.x, now.y);
+    if (modifier) await this.page.keyboard.up(modifier);
+  }
+
   async openOverview() {
-    await this.row(/^Overview/).click();
+    await this.clickRow(/^Overview/);
     await this.view.locator('.job-header').waitFor();
     await this.expectFocus();
   }
 
   async openPasses() {
-    await this.row(/^Passes/).click();
+    await this.clickRow(/^Passes/);
     await this.pass.waitFor();
     await expect(this.view.locator('.screen')).toBeHidden();
     await this.expectFocus();
@@ -208,7 +223,7 @@ export class Editor {
   }
 
   async openTrial(name: string) {
-    await this.row(name).click();
+    await this.clickRow(name);
     await this.expectTrial(name);
   }
 

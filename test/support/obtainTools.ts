@@ -11,7 +11,7 @@ const run = (command: string, ...args: string[]) =>
 function obtainChromium() {
   if (!findChromium() && process.getuid?.() === 0 && which.sync('apt-get', { nothrow: true })) {
     run('apt-get', 'update', '-qq');
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium', 'fonts-dejavu-core');
+    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium-headless-shell', 'fonts-dejavu-core');
   }
   if (!findChromium())
     run(process.execPath, createRequire(import.meta.url).resolve('@playwright/test/cli'), 'install', 'chromium');

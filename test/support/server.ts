@@ -9,7 +9,11 @@ export const ROOT = path.join(import.meta.dirname, '..', '..');
 export const THEMES = ['Dark Modern', 'Light Modern', 'Default High Contrast', 'Default High Contrast Light'];
 
 /** Real VS Code with the packaged extension installed, in a profile of its own. */
-export async function startServer({ trust = true, extraExtensions = [] as string[] } = {}) {
+export async function startServer({
+  trust = true,
+  extraExtensions = [] as string[],
+  keybindings = [] as object[],
+} = {}) {
   const server = obtainCodeServer();
   if (!server) throw new Error('code-server is not installed');
   const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'trajectory-review-e2e-')));
@@ -17,19 +21,24 @@ export async function startServer({ trust = true, extraExtensions = [] as string
     fs.mkdirSync(path.dirname(path.join(home, file)), { recursive: true });
     fs.writeFileSync(path.join(home, file), JSON.stringify(value, null, 2));
   };
-  /** Most of the extension's settings are machine settings, which a remote editor keeps apart. */
-  const configure = (own = {}, editor = {}) => {
-    write('data/Machine/settings.json', { 'trajectoryReview.reviewer': 'first', ...own });
-    write('data/User/settings.json', {
-      ...QUIET_SETTINGS,
-      'window.dialogStyle': 'custom',
-      'git.enabled': false,
-      // The pointer rests where it last clicked, and a tooltip there would cover the next target.
-      'workbench.hover.delay': 600_000,
-      ...editor,
-    });
+  write('data/User/settings.json', {
+    ...QUIET_SETTINGS,
+    'window.dialogStyle': 'custom',
+    'workbench.reduceMotion': 'on',
+    'git.enabled': false,
+    'http.useLocalProxyConfiguration': false,
+    // The pointer rests where it last clicked, and a tooltip there would cover the next target.
+    'workbench.hover.delay': 600_000,
+  });
+  let version = 0;
+  const title = () => `Settings ${version}`;
+  /** An open window takes in the machine's settings, and shows by its title that it has. */
+  const configure = (settings = {}) => {
+    version++;
+    write('data/Machine/settings.json', { 'trajectoryReview.reviewer': 'first', 'window.title': title(), ...settings });
   };
   configure();
+  write('data/User/keybindings.json', keybindings);
   fs.writeFileSync(path.join(home, 'config.yaml'), 'auth: none\n');
   const installs = [path.join(ROOT, 'trajectory-review.vsix'), ...extraExtensions].flatMap((file) => [
     '--install-extension',
@@ -51,7 +60,8 @@ export async function startServer({ trust = true, extraExtensions = [] as string
   return {
     home,
     configure,
-    url: (folder: string) => `http://127.0.0.1:${port}/?folder=${encodeURIComponent(folder)}`,
+    title,
+    url: (target: string, kind = 'folder') => `http://127.0.0.1:${port}/?${kind}=${encodeURIComponent(target)}`,
     stop() {
       process.kill(-child.pid!, 'SIGKILL');
       fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });

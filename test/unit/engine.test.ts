@@ -72,3 +72,12 @@ test('findings that are asked for while the scans are cleared are not lost', asy
   });
   expect((await asked).findings).not.toEqual([]);
 });
+
+test('a job that was looked at leaves the list with its folder', async () => {
+  const { engine, listing } = startEngine();
+  const job = writeJob({ a__AAAAAAA: 1 });
+  await listing(job);
+  engine.open(path.join(job, 'a__AAAAAAA'), {});
+  await engine.list([], false);
+  expect(engine.jobFolders()).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { IMPORT_JOURNAL, journalsIn } from '../../src/core/review/places';
 import { ReviewStore } from '../../src/core/review/store';
 import { lastChange } from '../../src/core/review/undo';
@@ -141,7 +141,7 @@ function play(moves: Move[], timeOf: (move: Move, turn: number) => number) {
 }
 
 const moves = fc.array(move, { maxLength: 30, size: 'max' });
-vi.spyOn(fs, 'fsyncSync').mockImplementation(() => {});
+beforeEach(() => void vi.spyOn(fs, 'fsyncSync').mockImplementation(() => {}));
 afterEach(() => void vi.useRealTimers());
 
 test('the state is the last acknowledged one, through undo, imports, kills, short writes and merges', () => {
