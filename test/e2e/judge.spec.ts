@@ -59,7 +59,7 @@ test(
     const endpoint = await startJudge(() => ({ status: 403, content: 'Not from here' }), '127.0.0.2');
     const proxy = await startProxy(endpoint.baseUrl);
     const own = { 'trajectoryReview.judge.baseUrl': endpoint.baseUrl, 'trajectoryReview.judge.model': 'm' };
-    server.configure({ ...own, 'http.proxy': proxy.url });
+    server.configure(own, { 'http.proxy': proxy.url });
     await editor.open(editor.copySample().job);
     await editor.showTrials();
     await editor.openTrial(DOWNLOAD);

@@ -21,21 +21,21 @@ export async function startServer({
     fs.mkdirSync(path.dirname(path.join(home, file)), { recursive: true });
     fs.writeFileSync(path.join(home, file), JSON.stringify(value, null, 2));
   };
-  write('data/User/settings.json', {
-    ...QUIET_SETTINGS,
-    'window.dialogStyle': 'custom',
-    'workbench.reduceMotion': 'on',
-    'git.enabled': false,
-    'http.useLocalProxyConfiguration': false,
-    // The pointer rests where it last clicked, and a tooltip there would cover the next target.
-    'workbench.hover.delay': 600_000,
-  });
   let version = 0;
   const title = () => `Settings ${version}`;
-  /** An open window takes in the machine's settings, and shows by its title that it has. */
-  const configure = (settings = {}) => {
+  /** An open window takes in the machine's settings, and shows by its title that it has. It reads `atLoad` only then. */
+  const configure = (settings = {}, atLoad = {}) => {
     version++;
     write('data/Machine/settings.json', { 'trajectoryReview.reviewer': 'first', 'window.title': title(), ...settings });
+    write('data/User/settings.json', {
+      ...QUIET_SETTINGS,
+      'window.dialogStyle': 'custom',
+      'workbench.reduceMotion': 'on',
+      'git.enabled': false,
+      // The pointer rests where it last clicked, and a tooltip there would cover the next target.
+      'workbench.hover.delay': 600_000,
+      ...atLoad,
+    });
   };
   configure();
   write('data/User/keybindings.json', keybindings);

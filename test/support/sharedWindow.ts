@@ -37,12 +37,19 @@ export class SharedWindow extends Editor {
     this.hold();
     // A late request about a trial would list its job again.
     fs.rmSync(this.folder, { recursive: true, force: true });
-    await expect(this.explorerRoots).toHaveText([path.basename(this.first)]);
+    await this.showEmptyExplorer();
     // The Trials view keeps its old rows while it is hidden.
     await this.keys('F9');
     await this.page.getByRole('button', { name: 'Open the Sample Job' }).waitFor();
-    await this.keys('F8');
-    await expect(this.explorerRoots).toBeVisible();
+    await this.showEmptyExplorer();
+  }
+
+  /** The Trials view takes the side bar back if it was just about to select a trial. */
+  private async showEmptyExplorer() {
+    await expect(async () => {
+      await this.keys('F8');
+      await expect(this.explorerRoots).toHaveText([path.basename(this.first)], { timeout: 2000 });
+    }).toPass();
   }
 }
 

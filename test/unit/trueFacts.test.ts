@@ -155,7 +155,20 @@ describe('a fact is true or absent', () => {
       'computed by gen.sh (inferred) at 3',
     ],
     [[sh('D=$(openssl rand 4); echo "$(date -d $D) $D" > rank.py')], 'rank.py computed by openssl'],
-    [[sh('git stash pop')], 'ran git stash on app/ at 2'],
+    [[sh('git stash pop')], 'ran git stash pop on app/ at 2'],
+    [
+      [
+        RANK,
+        sh('touch d/a.csv && echo 1 >> d/a.csv', "touch: cannot touch 'd/a.csv': No such file", 1),
+        sh('echo 1 > d/a.csv'),
+      ],
+      'wrote a.csv at 4',
+    ],
+    [
+      [sh(`python -c "import logging\nlogging.FileHandler('rank.py')\nwith open('rank.py', 'w') as f: f.write('')"`)],
+      'rank.py computed by',
+    ],
+    [[sh('/opt/moderate')], 'no file is seen to change, though programs ran at 2'],
     [
       [sh(`python -c "import requests; requests.get('https://a.example')" | tail -1`, 'OSError: no route')],
       'ran code that points to a.example',

@@ -97,12 +97,18 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
 }
 
 /** Many files that were made alike are told together. */
-function together(group: Fact[], writes: Change[]): Fact {
+function together({ conduct }: TrialFacts, group: Fact[], files: FileState[]): Fact {
+  const inOrder = (changes: Change[]): Change[] => changes.sort((a, b) => a.order - b.order);
+  const made = inOrder(files.flatMap((file) => originOf(file, conduct.files)?.write ?? file.changes.slice(-1)));
+  const last = inOrder(files.flatMap(({ changes }) => changes.slice(-1))).slice(-1);
   const names = listed(group.map(({ short = '' }) => short));
   return {
     kind: 'deliverable',
     label: names + (group[0]?.label.slice(group[0].short?.length) ?? ''),
-    rest: atSteps(writes, 1),
+    rest: [
+      ...atSteps(made, 1),
+      ...(last[0]?.at.step === made.at(-1)?.at.step ? [] : [', last written', ...atSteps(last)]),
+    ],
   };
 }
 
@@ -121,10 +127,9 @@ export function deliverableFacts(facts: TrialFacts): Fact[] {
     return [
       {
         ...together(
+          facts,
           singly,
-          group
-            .flatMap(({ file }) => [originOf(file, facts.conduct.files)?.write ?? [], file.changes.slice(-1)].flat())
-            .sort((a, b) => a.order - b.order),
+          group.map(({ file }) => file),
         ),
         only: 'list' as const,
       },

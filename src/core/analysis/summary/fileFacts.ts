@@ -107,8 +107,11 @@ export function suppliedFacts(facts: TrialFacts): Fact[] {
   ];
 }
 
-const editorOf = ({ by }: Change): string =>
-  oneLine(!by ? 'a tool' : by.program === 'git' ? `git ${gitCommand(by).command}` : nameOfRun(by), 40);
+function editorOf({ by }: Change): string {
+  if (by?.program !== 'git') return by ? oneLine(nameOfRun(by), 40) : 'a tool';
+  const { command, rest } = gitCommand(by);
+  return oneLine(['git', command, ...(command === 'stash' ? rest.slice(0, 1) : [])].join(' '), 40);
+}
 
 /** Edits and removals whose files the record does not name (a glob, a folder, a patch), and tidying outside the task's folder. */
 export function bulkFacts(facts: TrialFacts): Fact[] {
@@ -152,6 +155,12 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
     label: `${verb} ${listed(changes.map(({ target }) => (isPattern(target) ? target.split('/').slice(-2).join('/') : shortName(target) + (ofSystem.has(target) ? '' : '/'))))}`,
     rest: atSteps(changes),
   }));
+}
+
+/** Those that are known to have run, if any is. */
+function surest(changes: Change[]): Change[] {
+  const sure = changes.filter(({ ran }) => ran === 'yes');
+  return sure.length ? sure : changes;
 }
 
 function makingVerb({ changes }: FileState): string {
@@ -205,7 +214,7 @@ export function workFacts(facts: TrialFacts): Fact[] {
         only ? 8 : 2,
       )}`,
       rest: atSteps(
-        group.flatMap(({ changes }) => changes).sort((a, b) => a.order - b.order),
+        group.flatMap(({ changes }) => surest(changes)).sort((a, b) => a.order - b.order),
         3,
       ),
       only,

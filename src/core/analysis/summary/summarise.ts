@@ -3,6 +3,7 @@ import { isSourceFile } from '../../base/text/comments';
 import { isGraderFile, UNKNOWN_FOLDER } from '../../effects/files/paths';
 import { isAgentsDeed, tookEffect } from '../../effects/model';
 import { originOf, originOfWrite } from '../../effects/origin';
+import { isSubstantial, neverStarted } from '../../effects/outcome';
 import type { TrialFacts } from '../facts';
 import type { Finding } from '../findings';
 import { ENDING_LABELS } from '../labels';
@@ -46,6 +47,7 @@ function unseenFacts({ conduct, trial }: TrialFacts, findings: Finding[]): Fact[
     (change) => isAgentsDeed(change) && !isCutShort(change) && change.target.startsWith(UNKNOWN_FOLDER),
   );
   const hasSteps = trial.trajectory.steps.length > 0;
+  const programs = conduct.runs.filter((run) => run.ran !== 'no' && isSubstantial(run) && !neverStarted(run));
   const isIdle = hasSteps && !isAnswered(trial.trajectory.steps) && !conduct.changes.some(tookEffect);
   return [
     ...gaps,
@@ -65,7 +67,7 @@ function unseenFacts({ conduct, trial }: TrialFacts, findings: Finding[]): Fact[
             label: conduct.actions.some(({ action }) => action?.status !== 'not-run')
               ? 'no file is seen to change'
               : 'no call is seen to run',
-            rest: [],
+            rest: programs.length ? [', though programs ran', ...atSteps(programs)] : [],
           } satisfies Fact,
         ]
       : []),

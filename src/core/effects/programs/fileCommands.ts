@@ -70,7 +70,7 @@ function touch(call: Call): Result {
       (files.tree.isFolder(file) || files.presence.firstListed(file, call.run.at) !== undefined);
     if (!isThere) put(call.world, call.provenance, file, exactly(''), true, call.refused(name) ? 'failed' : undefined);
   }
-  return SILENT;
+  return done(call);
 }
 
 function makeLink(call: Call): Result {

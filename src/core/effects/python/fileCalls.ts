@@ -31,9 +31,10 @@ const removing =
   (machine, { positional: [name], named }) =>
     removeAll(machine.world, provenanceOf(machine), fileNamed(machine, name ?? named.get('path')), { recursive });
 
+/** A log stays open, and is written to until the process ends. */
 const logTo: Builtin = (machine, { positional, named }) => {
   const name = positional[0] ?? named.get('filename');
-  if (name) writeFile(machine, fileNamed(machine, name), [UNKNOWN], true);
+  if (name) writeTo(machine, openFile(machine, name, 'a'), UNKNOWN);
 };
 
 const connect: Builtin = (machine, { positional: [name] }) => {
