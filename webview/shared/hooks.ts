@@ -33,16 +33,33 @@ export interface Loaded<T> {
   error?: string;
 }
 
-/** Loads when `key` changes. A new `revision` loads again, and keeps the old answer on screen meanwhile. */
+/**
+ * Loads when `key` changes. A new `revision` loads again, and keeps the old answer on screen meanwhile. Revisions that
+ * come during a load are served by one more.
+ */
 export function useLoad<T>(load: () => Promise<T> | undefined, key: unknown, revision: unknown = 0): Loaded<T> {
   const [state, setState] = useState<Loaded<T> & { key?: unknown }>({});
   const latest = useLatest(load);
+  const underWay = useRef<{ key: unknown; done: Promise<void> }>(undefined);
   useEffect(() => {
     let isCurrent = true;
-    latest.current()?.then(
-      (data) => isCurrent && setState({ data, key }),
-      (error: unknown) => isCurrent && setState({ error: messageOf(error), key }),
-    );
+    const start = (): void => {
+      const done =
+        isCurrent &&
+        latest
+          .current()
+          ?.then(
+            (data): Loaded<T> => ({ data }),
+            (error: unknown): Loaded<T> => ({ error: messageOf(error) }),
+          )
+          .then((loaded) => {
+            if (underWay.current?.done === done) underWay.current = undefined;
+            if (isCurrent) setState({ ...loaded, key });
+          });
+      if (done) underWay.current = { key, done };
+    };
+    if (underWay.current && underWay.current.key === key) void underWay.current.done.then(start);
+    else start();
     return () => void (isCurrent = false);
   }, [key, revision, latest]);
   return state.key === key ? state : {};
