@@ -114,6 +114,22 @@ test('the next trial', async ({ editor, page }) => {
   reportRatio('Next trial with its brief, 95th percentile', percentile(times, 0.95), floor, 0.25);
 });
 
+/** Runs in every webview's outer frame from its start, because a test's own look into a new frame comes up to half a second late. */
+function timeRows() {
+  if (!location.pathname.endsWith('/index.html')) return;
+  const all = (selector: string) => [
+    ...(document.querySelector<HTMLIFrameElement>('#active-frame')?.contentDocument?.querySelectorAll(selector) ?? []),
+  ];
+  const when = async (holds: () => boolean) => {
+    while (!holds()) await new Promise((resolve) => setTimeout(resolve, 15));
+    await new Promise(requestAnimationFrame);
+    return Date.now();
+  };
+  const inView = () => all('.pass-row').filter((row) => row.getBoundingClientRect().top < innerHeight);
+  const isUsable = () => inView().length > 0 && inView().every((row) => !row.textContent.includes('Not read yet'));
+  (window as any).rowTimes = when(isUsable).then(async (first) => [first, await when(() => !all('.unread').length)]);
+}
+
 /** In a new window: from the command to the first screen of passes with their facts, and to the last pass with its. */
 async function timePasses(editor: Editor, job: string) {
   await editor.open(job);
@@ -122,18 +138,10 @@ async function timePasses(editor: Editor, job: string) {
   await machineAtRest();
   const start = Date.now();
   await editor.keys('Enter');
-  const times = await editor.view.locator('body').evaluate(async () => {
-    const when = async (holds: () => boolean) => {
-      while (!holds()) await new Promise(requestAnimationFrame);
-      return Date.now();
-    };
-    const inView = () =>
-      [...document.querySelectorAll('.pass-row')].filter((row) => row.getBoundingClientRect().top < innerHeight);
-    return [
-      await when(() => inView().length > 0 && inView().every((row) => !row.textContent.includes('Not read yet'))),
-      await when(() => !document.querySelector('.unread')),
-    ];
-  });
+  const times: number[] = await editor.page
+    .frameLocator('iframe.webview')
+    .locator('#active-frame')
+    .evaluate(() => (window as any).rowTimes);
   await editor.showTrials();
   await editor.command('View: Close All Editors');
   await editor.command('View: Show Explorer');
@@ -142,6 +150,7 @@ async function timePasses(editor: Editor, job: string) {
 
 test('the list of passes', async ({ editor, server }) => {
   const job = oneJob();
+  await editor.page.addInitScript(timeRows);
   const rounds: number[][] = [];
   while (rounds.length < 3) {
     fs.rmSync(path.join(server.home, '.cache', 'trajectory-review'), { recursive: true, force: true });
