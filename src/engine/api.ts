@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
 import { inOneLook } from '../core/base/files/reads';
 import { tryLocateTrial } from '../core/records/harbor/locate';
 import type { Filter } from '../core/review/queue';
@@ -45,6 +46,7 @@ const requests = {
   async list({ library, listener, queues, scans }: Services, roots: string[], restartsQueues: boolean): Promise<void> {
     await library.list(roots, (count) => listener.listed(count));
     if (restartsQueues) queues.setFilter(queues.filter);
+    await breathe();
     await scans.checkEverything();
   },
 
@@ -59,7 +61,9 @@ const requests = {
   forgetJob: ({ library }: Services, folder: string): void => library.forget(folder),
   setFilter: ({ queues }: Services, filter: Filter): void => queues.setFilter(filter),
   filter: ({ queues }: Services): Filter => queues.filter,
-  jobFolders: ({ library }: Services): string[] => library.sorted().map(({ folder }) => folder),
+  /** It waits for a listing, and not for the check of its scans, during which a page can start. */
+  jobFolders: ({ library }: Services): Promise<string[]> =>
+    library.listed().then(() => library.sorted().map(({ folder }) => folder)),
   isTrial: (_services: Services, target: string): boolean => tryLocateTrial(path.resolve(target)) !== undefined,
 
   /** Returns why something is still not saved, if anything is. */

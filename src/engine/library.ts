@@ -80,7 +80,11 @@ export class Library {
       if (dropped.some((root) => isInside(root, folder))) this.opened.delete(folder);
     this.roots = roots;
     this.latest = this.walk(++this.listing, roots, onProgress);
-    // A listing that is overtaken ends with the one that overtook it.
+    await this.listed();
+  }
+
+  /** A listing that is overtaken ends with the one that overtook it. */
+  async listed(): Promise<void> {
     for (let own; own !== this.latest;) await (own = this.latest);
   }
 

@@ -79,5 +79,5 @@ test('a job that was looked at leaves the list with its folder', async () => {
   await listing(job);
   engine.open(path.join(job, 'a__AAAAAAA'), {});
   await engine.list([], false);
-  expect(engine.jobFolders()).toEqual([]);
+  expect(await engine.jobFolders()).toEqual([]);
 });

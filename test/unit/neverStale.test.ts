@@ -92,10 +92,10 @@ const writeStart = (versions: number[]) =>
 const start = fc.array(fc.nat(3), { minLength: Object.keys(VERSIONS).length, maxLength: Object.keys(VERSIONS).length });
 
 /** All that the Trials view, the overview, the list of passes and the task table say. */
-function shownBy(engine: Engine) {
+async function shownBy(engine: Engine) {
   const tree = (nodes: ReturnType<Engine['treeRoots']>): unknown[] =>
     nodes.map((node) => (/job|group/.test(node.kind) ? [node, tree(engine.treeChildren(node, 'status'))] : node));
-  const jobs = engine.jobFolders().map((folder) => {
+  const jobs = (await engine.jobFolders()).map((folder) => {
     const job = JSON.parse(engine.job(folder).json);
     return [job, job.groups.map(({ group }: any) => JSON.parse(engine.passesJson(folder, group)))];
   });
@@ -114,7 +114,7 @@ test('whatever changes on disk, also during a scan, the running engine says what
         const settings = { taskPlaces: { workspace: [root] } };
         const { engine } = startEngine(settings);
         await engine.list([root], true);
-        if (engine.jobFolders().length) markTrials(engine, [path.join(root, 'job', A)], 'clean');
+        if ((await engine.jobFolders()).length) markTrials(engine, [path.join(root, 'job', A)], 'clean');
         for (const changes of rounds) {
           const work = [];
           for (const each of changes) {
@@ -125,7 +125,7 @@ test('whatever changes on disk, also during a scan, the running engine says what
           await engine.catchUp();
           const fresh = startEngine(settings, {}, 'foreground');
           await fresh.listing(root);
-          expect(shownBy(engine)).toEqual(shownBy(fresh.engine));
+          expect(await shownBy(engine)).toEqual(await shownBy(fresh.engine));
         }
       },
     ),

@@ -36,7 +36,7 @@ export async function pickJob(
   const address = trials.current?.address;
   const inFront = (trials.active ? undefined : jobs.activeFolder) ?? (address && path.dirname(address));
   if (inFront) return inFront;
-  await tree.ensureListed();
+  void tree.ensureListed();
   const folders = await backend.engine.jobFolders();
   if (!folders.length) void inform('No job was found. Open a folder of Harbor runs, or add one in the Trials view.');
   if (folders.length <= 1) return folders[0];
