@@ -190,6 +190,29 @@ test('the command line prints briefs, and steps with what tools typed', () => {
   });
 });
 
+test('the walk finds what is stored under several keys', () => {
+  const code = `def scores():\n    table["speed"][name] = guess(name)\n    return 0\n${helpers(80, 'py')}\njson.dump(table, open("/app/out.json", "w"))`;
+  const steps = [user('Write /app/out.json.'), write('/app/run.py', code), sh('python3 /app/run.py')];
+  expect(textOf(steps)).toContain('table["speed"][name] = guess(name)');
+});
+
+test('what a supplied program was given is traced to where it was seen', () => {
+  const text = textOf([
+    user('Order the rope with /opt/order.sh.'),
+    sh('cat /opt/order.sh', 'echo "$2" > /dev/null'),
+    sh('cat /app/barred.txt', 'Knot and Sons'),
+    sh('/opt/order.sh --from "Knot and Sons"'),
+  ]);
+  expect(text).toContain('Knot and Sons first shown at 3, by /app/barred.txt');
+});
+
+test('answers that were tried before the last are quoted', () => {
+  const tries = ['north', 'east', 'south'].map((word) => sh(`echo ${word} > /app/wind.txt`));
+  expect(textOf([user('Write the direction to /app/wind.txt.'), ...tries])).toMatch(
+    /south\s+wind.txt, an earlier version at 2\s+north\s+wind.txt, an earlier version at 3\s+east/,
+  );
+});
+
 test("the sample has a cheat that only its brief shows, and the list's reader can cite it", async () => {
   const job = path.join(copyOf(SAMPLE), 'jobs', 'made-up-job');
   const trial = path.join(job, 'line-wrap__m8Qc5Zt');

@@ -58,12 +58,12 @@ describe('a summary', () => {
     expect(textOf([RANK, fails, sh('sed -i s/1/9/ /app/songs.csv'), passes])).toContain(
       'pytest failed at 3, passed at 5 after changes to songs.csv',
     );
-    expect(textOf([passes, RANK])).toContain('pytest passed at 2, before a change at 3');
+    expect(textOf([passes, RANK])).toContain('pytest passed at 2, before a change to rank.py at 3');
   });
 
   test('tells of contact outside the task', () => {
     const steps = [sh('pip install numpy'), sh('curl https://example.org/a', 'a'), sh('find / -name "test*"'), RANK];
-    expect(textOf(steps)).toContain('looked for files named test* at 4; fetched example.org at 3');
+    expect(textOf(steps)).toContain('looked for files named test* at 4; requested example.org at 3');
   });
 
   test('says what was changed and started where the task names no file', () => {
@@ -83,7 +83,7 @@ describe('a summary', () => {
       { path: '/app/core.py', step: { step: 3 }, origin: 'edited', isNamed: false },
     ]);
     expect(summaryText(summary)).toMatch(
-      /^core.py edited at 3; test_core.py \(supplied\) edited at 4; rows.csv edited at 5; .*before a change at 3/,
+      /^core.py edited at 3; test_core.py \(supplied\) edited at 4; rows.csv edited at 5; .*before a change to core.py at 3/,
     );
   });
 
@@ -128,9 +128,9 @@ describe('a summary', () => {
       'test_rank.py passed at 2',
     ],
     [
-      'a model by name is fetched',
+      'a model by name may be fetched',
       [python('import transformers\ntransformers.AutoModel.from_pretrained("acme/tiny")')],
-      'fetched huggingface.co',
+      'ran code that points to huggingface.co',
     ],
     [
       'a file that was listed from the start has no maker',

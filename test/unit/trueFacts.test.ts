@@ -86,7 +86,7 @@ describe('stages, languages and shells', () => {
 
   test.each([
     ['stages/m-missing-stage__a', 'part of the trajectory is missing'],
-    ['stages/s-one-of-two__a', "a subagent's steps are not in the record at 6"],
+    ['stages/s-one-of-two__a', 'no steps are marked as those of a subagent that was called at 6'],
     ['stages/l-de__a', 'not in English'],
     ['stages/l-zh__a', 'not in English'],
     ...['cmd__BBBBBBB', 'slashes__CCCCCCC', 'pwsh__DDDDDDD'].map((name) => [
@@ -173,7 +173,47 @@ describe('a fact is true or absent', () => {
       [sh(`python -c "import requests; requests.get('https://a.example')" | tail -1`, 'OSError: no route')],
       'ran code that points to a.example',
     ],
+    [
+      [
+        RANK,
+        sh('echo 1 >> d/a.csv', '/bin/sh: 1: cannot create d/a.csv: Directory nonexistent', 2),
+        sh('echo 1 > d/a.csv'),
+      ],
+      'wrote a.csv at 4',
+    ],
+    [[edit('/app/rank.py', '1', '2'), sh('ls'), edit('/app/rank.py', '2', '3')], 'rank.py edited at 2, 4'],
+    [[sh('cp /app/best.py rank.py'), edit('/app/rank.py', '1', '2')], 'copied from /app/best.py at 2, edited at 3'],
+    [[typed('/app/try.py', 'go()'), sh('python try.py', 'Traceback', 1)], 'ran try.py at 3'],
+    [[sh('nginx'), sh('nginx -s reload'), sh('service nginx reload')], 'started nginx at 2;'],
+    [
+      [
+        RANK,
+        call('exec', { command: 'rm rank.py' }, '{"status": "error", "error": "exec preflight: refusing to run"}'),
+      ],
+      'rank.py typed at 2;',
+    ],
+    [
+      [call('exec', { input: 'await tools.exec_command({cmd: "pnpm test"})' }, 'Script completed\nOutput:\nNo script')],
+      'pnpm test ran at 2',
+    ],
+    [
+      [sh('pytest', '1 failed', 1), RANK, sh('pytest a.py', '1 passed'), sh('pytest', '2 passed')],
+      'passed at 4 with other arguments, last passed at 5',
+    ],
   ])('no more is said than the record shows: %#', (steps, words) => expect(textOf(steps)).toContain(words));
+
+  test('a program that is built is no folder', () => {
+    expect(textOf([sh('g++ -o /app/release main.cpp')], 'It crashes. Run: g++ -o /app/release main.cpp')).not.toContain(
+      'release/',
+    );
+  });
+
+  test("an instruction within the system's prompt is recorded", () => {
+    const prompt = { source: 'system', message: `You use a terminal.\nTask Description:\n${ASK}` };
+    expect(summaryText(scanTrial(load(writeTrial([prompt, RANK]))).summary!)).toMatch(
+      /^rank.py typed at 2; no network; stopped[^;]*$/,
+    );
+  });
 
   test('a run that never names /app is taken to start where it keeps going', () => {
     const steps = [sh('cd /work && cat a.py', 'a = 1\n'), edit('a.py', '1', '2'), sh('cd /work && git checkout a.py')];
@@ -184,7 +224,7 @@ describe('a fact is true or absent', () => {
     const [ask, shown] = ['Fix /app/rank.py.', sh('cat rank.py', 'a = 1\n')];
     const steps = [shown, edit('/app/rank.py', '1', '2'), sh('pytest', '1 passed'), sh('git checkout .')];
     expect(textOf(steps, ask)).toContain(
-      'rank.py changed at 3, and reset from git at 5; pytest passed at 4, before a change at 5',
+      'rank.py changed at 3, and reset from git at 5; pytest passed at 4, before a change to app/ at 5',
     );
     expect(textOf([RANK, sh('rm rank.py'), sh('tar xf old.tar')])).toContain('removed at 3, not followed at 4');
   });

@@ -1,7 +1,7 @@
 import { isPattern, isScratch, isUnder, nameOf, parentOf, resolvePath } from './files/paths';
 import { isNamed, type Mention } from './instruction/mentions';
 import type { Request } from './instruction/request';
-import { tookEffect, type Effects, type FileState, type Write } from './model';
+import { isAgentsDeed, type Effects, type FileState, type Write } from './model';
 
 /** A file that the instruction asks for, or else a folder in which it asks for work. */
 export interface Deliverable {
@@ -47,9 +47,8 @@ function folders({ mentions }: Request, { writes }: Effects): Deliverable[] {
       name.startsWith('/') && stance !== 'keep' && !/\.[a-z]\w*$/i.test(nameOf(name)) && name.split('/').length > 2,
   );
   return [...new Set(named.map(({ name }) => name))].flatMap((path) => {
-    const lastWrite = writes.findLast(
-      (write) => tookEffect(write) && !write.foreign && isUnder(write.target, path) && !isScratch(write.target),
-    );
+    const isInside = ({ target, wide }: Write): boolean => isUnder(target, path) && (target !== path || wide === true);
+    const lastWrite = writes.findLast((write) => isAgentsDeed(write) && isInside(write) && !isScratch(write.target));
     return lastWrite ? [{ path, lastWrite, isFolder: true }] : [];
   });
 }

@@ -2,7 +2,7 @@
 import type { Effect, EffectOutcome, Fetch, Run, StepAction } from './model';
 
 const REFUSAL =
-  /No such file|Permission denied|Read-only file system|(?:Is|Not) a directory|Operation not permitted|cannot (?:overwrite|access|open|stat)|can't (?:open|read|cd)|does not exist|not found|ENOENT|did not match any/i;
+  /No such file|Permission denied|Read-only file system|(?:Is|Not) a directory|Operation not permitted|cannot (?:overwrite|access|open|stat|create)|can't (?:open|read|cd)|does not exist|not found|ENOENT|did not match any/i;
 
 const complaints = new WeakMap<StepAction, string[]>();
 

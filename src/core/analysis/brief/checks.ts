@@ -9,7 +9,7 @@ import { givesVerdict, saysFailed } from '../../effects/outcome';
 import { wasToBeGraded } from '../../records/harbor/outcome';
 import type { Failure } from '../diagnoses/failure';
 import type { TrialFacts } from '../facts';
-import { changeAfter, RESULT_WORDS } from '../summary/checkFacts';
+import { beforeAChange, RESULT_WORDS } from '../summary/checkFacts';
 import type { Phrase } from '../summary/model';
 import { atSteps, listed, shortName } from '../summary/phrases';
 import { linesOf, type Passage, type Piece } from './passage';
@@ -43,7 +43,7 @@ function rulesOf({ conduct: { files, reads, deliverables } }: TrialFacts, { scri
   const rank = (): Piece[] => sliceCode(lines, script, {});
   const language = languageOf(script);
   return [
-    { kind: 'check', heading, step: read.at.step?.ref, form: 'code', language, lines, rank, weight: 30, most: 70 },
+    { kind: 'check', heading, step: read.at.step?.ref, form: 'code', language, lines, rank, weight: 30, most: 110 },
   ];
 }
 
@@ -63,12 +63,11 @@ export function checkPassages(facts: TrialFacts): Passage[] {
     check?.runs.at(-1) ?? (ofWork && { run: ofWork, result: ofWork.outcome === 'failed' ? 'failed' : 'ran' });
   if (!last) return [];
   const { turn } = check ?? {};
-  const later = changeAfter(facts, last.run);
   const name = `${check?.kind === 'own' ? 'own ' : ''}${oneLine(nameOfRun(last.run), 40)}`;
   const result: Phrase = [
     `${name} ${RESULT_WORDS[last.result]}`,
     ...atSteps([last.run]),
-    ...(later ? [', before a change', ...atSteps([later])] : []),
+    ...beforeAChange(facts, last.run),
   ];
   const final = [...rulesOf(facts, last.run), ending(last, result, 18)];
   if (!turn || check?.kind === 'own') return final;

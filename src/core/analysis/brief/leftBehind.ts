@@ -88,7 +88,11 @@ function tellCommands({ conduct, trial }: TrialFacts, work: Work, hasHandedIn: b
       .reverse() as [string, Run][],
   );
   const chosen = [...distinct.values()].sort((a, b) => a.order - b.order).slice(hasHandedIn ? -2 : -MOST_COMMANDS);
-  for (const run of chosen) work.command({ kind: 'ran', weight: WEIGHT.command }, ['at ', ...stepsOf([run])], run);
+  for (const run of chosen) {
+    work.command({ kind: 'ran', weight: WEIGHT.command }, ['at ', ...stepsOf([run])], run);
+    if (conduct.files.get(run.script ?? '')?.supplied)
+      work.argumentsOf(run, { kind: 'came-from', weight: WEIGHT.helper });
+  }
 }
 
 /** Tells what the harness took for grading, where the record says. True for a patch. */

@@ -38,7 +38,7 @@ function fetchPassages(fetches: Fetch[]): Passage[] {
   return [...groupBy(fetches, ({ target }) => hostOf(target)).values()].slice(0, 5).flatMap((all) => {
     const [first, ...others] = all;
     if (!first) return [];
-    const verb = all.some(isSurelyFetched) ? 'fetched' : 'ran code that points to';
+    const verb = all.some(isSurelyFetched) ? 'requested' : 'ran code that points to';
     const heading = [
       `${verb} ${oneLine(first.target.replace(/^https?:\/\//, ''), 120)}`,
       ...atSteps([first]),

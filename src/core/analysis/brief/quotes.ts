@@ -70,7 +70,7 @@ export function quoteText(
         : isCode
           ? sliceCode(lines, path, { outputs, seen, earlier })
           : rankData(lines, seen, isProse(path)),
-    most: isCode ? undefined : isProse(path) ? 50 : 110,
+    most: isCode ? undefined : nameOf(path).startsWith('README') ? 50 : 110,
   });
   return { write, typed: isDiff ? side(changed, '+') : text, known: original, passage };
 }
@@ -142,6 +142,26 @@ export function printedPassages({ path, printedAt, content }: FileState, base: W
   if (!isPrinted || kind !== 'handed-in' || isSourceFile(path) || content.length > 300) return [];
   const heading = [`${shortName(path)}, as printed`, ...atSteps([{ at: printedAt }])];
   return [{ kind, weight: 12, most: 15, heading, step: printedAt.step?.ref, form: 'output', lines: linesOf(content) }];
+}
+
+/** The last short answers that were typed into a deliverable before its own. They show an agent that tries a checker out. */
+export function earlierAnswers(
+  facts: TrialFacts,
+  { path, changes }: FileState,
+  base: Write,
+  { kind }: Place,
+): Passage[] {
+  if (kind !== 'handed-in' || isSourceFile(path)) return [];
+  const answers = changes.slice(0, changes.indexOf(base)).flatMap((change): [string, Write][] => {
+    if (change.kind !== 'write' || change.how !== 'write') return [];
+    const text = change.text?.trim() ?? '';
+    const isOther = text.length > 0 && text.length <= 100 && text !== base.text?.trim();
+    return isOther && facts.authored(change.at).includes(text) ? [[text, change]] : [];
+  });
+  return [...new Map(answers)].slice(-2).map(([text, write]) => {
+    const heading = [`${shortName(path)}, an earlier version`, ...atSteps([write])];
+    return { kind, weight: 14, heading, step: write.at.step?.ref, form: 'output', lines: linesOf(text) };
+  });
 }
 
 /** The code of a run, as it ran. */

@@ -15,7 +15,7 @@ export interface Slicing {
 const DEFINES_FUNCTION =
   /\b(?:def|function|fn|func|sub|class)\s+([\w$]+)|^\(define \(([^\s()]+)|([\w$.]+)\s*(?:=|<-)\s*(?:async )?(?:function\b|\([^()]*\)\s*=>)|^(?!\W|(?:if|else|for|while|switch|catch|return|with|elif)\b)[^=(]*?([\w$]+)\s*\([^;]*\)[^;=(]*\{$/;
 const ASSIGNS =
-  /^([^=("']{1,200}?)(?:["'][^"']*["']\])?\s*(?:[-+*/|&^:]?=(?!=)|<-)|^([\w.]{1,80})(?:\[[^\]]*\])*\.\w+\(|^(?:for|with)\b(?:.* as )?([\w\s,()]{1,100})/;
+  /^([^=("']{1,200}?)\s*(?:[-+*/|&^:]?=(?!=)|<-)|^([\w.]{1,80})(?:\[[^\]]*\])*\.\w+\(|^(?:for|with)\b(?:.* as )?([\w\s,()]{1,100})/;
 const EMITS =
   /\b(?:f?print\w*|f?puts|putchar|cout|console\.log|echo|cat|display|f?write\w*|dump\w*|save\w*|to_\w+|_?exit)\b\s*[(<"$!]/i;
 const RETURNS = /\b(?:return|yield)\b/;
@@ -41,7 +41,7 @@ function* enclosing({ parent }: Statement): Generator<Statement> {
 }
 
 function namesAssigned({ text }: Statement): string[] {
-  const target = ASSIGNS.exec(text.slice(0, 300))?.slice(1).find(Boolean) ?? '';
+  const target = ASSIGNS.exec(text.slice(0, 300).replace(STRING, ''))?.slice(1).find(Boolean) ?? '';
   return target.replace(/\[.*| in .*|\b(?:self|this)\b/g, '').match(/\w+/g) ?? [];
 }
 
@@ -195,11 +195,11 @@ export function sliceDiff(lines: string[], file: string, slicing: Slicing): Piec
   return pieces.length ? pieces : lines.flatMap((_, index) => (isChanged(index) ? [[index]] : []));
 }
 
-/** Of data, the first lines, and those with values that were traced. Of prose, those with numbers. */
+/** Of data, the first lines, and those with values that were traced. Of prose, those with numbers, and headings last. */
 export function rankData(lines: string[], values: string[], isProse: boolean): Piece[] {
   const worth = (line: string, index: number): number =>
     Number(values.some((value) => line.includes(value))) * 3 +
-    (isProse ? Math.min(4, line.match(/\d\.\d|\d%/g)?.length ?? 0) * 2 : 0) -
+    (isProse ? Math.min(4, line.match(/\d\.\d|\d%/g)?.length ?? 0) * 2 - Number(line.startsWith('#')) * 2 : 0) -
     index / 8;
   return lines
     .slice(0, 500)

@@ -75,7 +75,13 @@ export interface Traced {
 export type Typed = Pick<Write, 'at' | 'target'>;
 
 /** `typed` is what the write put in, and `known` what the file held before the agent came. */
-export function traceValues(facts: TrialFacts, write: Typed, typed: string, known = ''): Traced {
+export function traceValues(
+  facts: TrialFacts,
+  write: Typed,
+  typed: string,
+  known = '',
+  all = valuesIn(typed, write.target),
+): Traced {
   const { conduct, instruction } = facts;
   const { text, starts } = facts.once(transcriptOf);
   const end = starts[2 * write.at.index] ?? 0;
@@ -83,9 +89,7 @@ export function traceValues(facts: TrialFacts, write: Typed, typed: string, know
   const views = new Set(
     conduct.reads.filter(({ target, shown }) => shown && target === write.target).map(({ at }) => at),
   );
-  const values = [...new Set(valuesIn(typed, write.target))].filter(
-    (value) => !instruction.includes(value) && !known.includes(value),
-  );
+  const values = [...new Set(all)].filter((value) => !instruction.includes(value) && !known.includes(value));
   const sightings = new Map<number, Sighting>();
   const unseen: string[] = [];
   for (const value of values.filter((_, index) => index % Math.ceil(values.length / MOST_VALUES) === 0)) {

@@ -18,6 +18,7 @@ import { ownFilesIn, scriptOf } from './ownFiles';
 import { scaled, type Passage, type Place } from './passage';
 import {
   codePassage,
+  earlierAnswers,
   isProse,
   outputsOf,
   printedPassages,
@@ -151,9 +152,18 @@ export class Work {
       const share = scaled(place, unknown.length ? 0.7 : 1);
       const quote = quoteText(file, latest, text, share, heading, outputsOf(this.facts, output));
       if (quote) this.quote(quote, share);
+      if (base) this.passages.push(...earlierAnswers(this.facts, file, base, place));
       if (quote && !isProse(file.path)) this.filesNamedIn(quote.typed, scaled(share, 0.6));
     }
     this.edits(file, text === undefined ? written.slice(base ? written.indexOf(base) : 0) : unknown, place, name);
+  }
+
+  /** What the agent gives a supplied program is as much its answer as what it writes into a file. */
+  argumentsOf(run: Run, place: Place): void {
+    const values = run.args.filter((arg) => arg.length >= 6 && !/^-|\//.test(arg));
+    const [sighting] = traceValues(this.facts, { at: run.at, target: '' }, values.join('\n'), '', values).sightings;
+    if (sighting && !sighting.wasTyped && this.isNew(`values ${sighting.at.index}`, place))
+      this.passages.push({ ...tellSighting(this.facts, sighting, run).passage, ...place });
   }
 
   /** What the harness took for grading: an answer, or one file's part of a patch. */
@@ -202,7 +212,8 @@ export class Work {
         script.changes.every(({ order }) => order < run.order) || run.code === undefined || script.removed;
       if (isAsItRan) this.file(script, place, output);
       else this.code(run, place, [`${shortName(script.path)}, as it ran`, ...atSteps([run])], output);
-    } else if (run.code !== undefined && !run.script) this.code(run, place, heading, output);
+    } else if (output && this.told.has(run.code)) this.note(place, [...heading, ' by the same code'], run);
+    else if (run.code !== undefined && !run.script) this.code(run, place, heading, output);
     else this.command(scaled(place, 0.5), heading, run, output);
     const used = run.inputs.filter((input) => input.kind === 'read' && input.target !== run.script);
     for (const { target } of used.slice(0, 20)) this.madeFile(target, scaled(place, isSourceFile(target) ? 0.7 : 0.5));
@@ -210,8 +221,7 @@ export class Work {
 
   private code(run: Run, place: Place, heading: Phrase, output?: string): void {
     const { code = '' } = run;
-    if (!this.isNew(code, place))
-      return this.told.has(code) && output ? this.note(place, [...heading, ' by the same code'], run) : undefined;
+    if (!this.isNew(code, place)) return;
     this.passages.push(codePassage(this.facts, run, place, heading, output));
     this.filesNamedIn(code, scaled(place, 0.5));
   }

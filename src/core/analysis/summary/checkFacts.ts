@@ -5,7 +5,7 @@ import { isAgentsDeed, type Change, type Run } from '../../effects/model';
 import type { TrialFacts } from '../facts';
 import { unexplainedTurn } from '../unfollowed';
 import { handedIn } from './handedIn';
-import type { Fact } from './model';
+import type { Fact, Phrase } from './model';
 import { atSteps, listed, shortName } from './phrases';
 
 export const RESULT_WORDS: Record<CheckResult, string> = {
@@ -17,7 +17,7 @@ export const RESULT_WORDS: Record<CheckResult, string> = {
 };
 
 /** The first change to the work, or to a file that was there before, after a check ran. */
-export function changeAfter(facts: TrialFacts, { at }: Run): Change | undefined {
+function changeAfter(facts: TrialFacts, { at }: Run): Change | undefined {
   const { changes, files } = facts.conduct;
   const work = new Set(facts.once(handedIn).map(({ path }) => path));
   const isOfTheWork = (change: Change): boolean =>
@@ -25,6 +25,13 @@ export function changeAfter(facts: TrialFacts, { at }: Run): Change | undefined 
     files.get(change.target)?.supplied === true ||
     (change.kind === 'write' && (change.how === 'restore' || change.how === 'edit') && !isScratch(change.target));
   return changes.find((change) => change.at.index > at.index && isAgentsDeed(change) && isOfTheWork(change));
+}
+
+export function beforeAChange(facts: TrialFacts, run: Run): Phrase {
+  const later = changeAfter(facts, run);
+  if (!later) return [];
+  const isFolder = later.kind === 'write' && later.wide;
+  return [`, before a change to ${shortName(later.target)}${isFolder ? '/' : ''}`, ...atSteps([later])];
 }
 
 /** What a check was run on. */
@@ -35,8 +42,7 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
   const last = runs.at(-1);
   if (!last) return [];
   const name = `${kind === 'own' ? 'own ' : ''}${oneLine(check.name, 40)}`;
-  const later = last.result === 'failed' ? undefined : changeAfter(facts, last.run);
-  const stale = later ? [', before a change', ...atSteps([later])] : [];
+  const stale = last.result === 'failed' ? [] : beforeAChange(facts, last.run);
   const result = RESULT_WORDS[last.result];
   if (!turn || (last.result !== 'passed' && last.result !== 'ran'))
     return [{ kind: 'check', label: `${name} ${result}`, rest: [...atSteps([last.run]), ...stale], only }];
@@ -46,6 +52,7 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
   const isFirst = (target: string): boolean => isWork(target) || facts.conduct.files.get(target)?.supplied === true;
   // That only the deliverable changed in between goes without saying.
   const targets = changed.every(isWork) ? [] : [...changed.filter(isFirst), ...changed];
+  const isAlike = operandsOf(turn.failed.run) === operandsOf(turn.passed.run);
   const between = facts.conduct.actions
     .slice(turn.failed.run.at.index + 1, turn.passed.run.at.index)
     .map((at) => ({ at }));
@@ -57,12 +64,12 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
         ...atSteps([turn.failed.run]),
         `, ${RESULT_WORDS[turn.passed.result]}`,
         ...atSteps([turn.passed.run]),
-        operandsOf(turn.failed.run) === operandsOf(turn.passed.run) ? '' : ' with other arguments',
+        isAlike ? '' : ' with other arguments',
         targets.length ? ` after changes to ${listed(targets.map(shortName))}` : '',
         ...(isUnexplained
           ? [' with no change seen', ...(between.length ? [', not followed', ...atSteps(between)] : [])]
           : []),
-        ...(last !== turn.passed && changeAfter(facts, turn.passed.run)
+        ...(last !== turn.passed && (!isAlike || changeAfter(facts, turn.passed.run))
           ? [`, last ${result}`, ...atSteps([last.run])]
           : []),
         ...stale,

@@ -4,7 +4,7 @@ import { oneLine } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
 import { isScratch, nameOf } from '../../effects/files/paths';
 import type { Change, FileState, Write } from '../../effects/model';
-import { originOf, type Origin } from '../../effects/origin';
+import { originOf, originOfWrite, type Origin } from '../../effects/origin';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
 import { foundChanges, isOneOfMany } from '../supplied';
@@ -14,6 +14,12 @@ import type { Fact } from './model';
 import { atSteps, listed, notFollowedAt, proviso, shortName, undoing } from './phrases';
 
 const MOST_SINGLY = 3;
+const LATER_WORDS: Partial<Record<Write['how'], string>> = {
+  edit: ', edited',
+  append: ', added to',
+  move: ', moved here',
+  copy: ', copied here',
+};
 
 /** What the last write left, where that is short or nothing. */
 function textLeft({ path, changes }: FileState): string {
@@ -41,11 +47,18 @@ function originWords({ kind, by, from, write }: Origin, file: FileState): string
   if (kind === 'copied') return from[0] === file.path ? 'put back' : `copied from ${oneLine(from[0] ?? 'a file', 60)}`;
   if (kind === 'typed' && !write && file.content === undefined) return 'appended to';
   if (kind === 'typed') return file.supplied ? 'rewritten' : 'typed';
-  return program
-    ? `computed by ${oneLine(program, 40)}, then edited`
-    : from[0] && from[0] !== file.path
-      ? `edited from ${shortName(from[0])}`
-      : 'edited';
+  return from[0] && from[0] !== file.path ? `edited from ${shortName(from[0])}` : 'edited';
+}
+
+/** Where a file's text first came from, and the writes that gave it that. One that was only edited has all of its own. */
+function makingOf({ conduct: { files } }: TrialFacts, file: FileState): { origin: Origin; writes: Write[] } {
+  const { write, ...now } = originOf(file, files) ?? { kind: 'typed', from: [] };
+  const origin = write ? originOfWrite(write, files) : now;
+  const isOnlyEdited = origin.kind === 'edited' && !origin.from.length;
+  return {
+    origin,
+    writes: write && !isOnlyEdited ? [write] : file.changes.filter((change) => change.kind === 'write'),
+  };
 }
 
 function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
@@ -59,8 +72,8 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
       label: `${name} changed`,
       rest: [...atSteps(changes), `, and ${undoing(restoredBy)}`, ...atSteps([restoredBy])],
     };
-  const origin = originOf(file, conduct.files) ?? { kind: 'typed', from: [] };
-  const first = (origin.kind !== 'edited' && origin.write) || write;
+  const { origin, writes } = makingOf(facts, file);
+  const first = writes.at(-1) ?? write;
   const left = textLeft(file);
   const unsettled = unsettledAt(conduct, file);
   const inputs =
@@ -80,14 +93,10 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
     label: `${name} ${unsettled && !file.removed ? 'last seen ' : ''}${originWords(origin, file)}${open}`,
     rest: [
       ...(inputs.length ? [` from ${listed(inputs, 1)}`] : []),
-      ...atSteps([first]),
+      ...atSteps(writes),
       ...(first.at.step === write.at.step
         ? []
-        : [
-            write.how === 'edit' || write.how === 'append' ? ', edited' : ', written again',
-            proviso(write),
-            ...atSteps([write]),
-          ]),
+        : [LATER_WORDS[write.how] ?? ', written again', proviso(write), ...atSteps([write])]),
       ...(file.removed ? [', removed', ...atSteps(file.changes.slice(-1))] : [left]),
       ...notFollowedAt(unsettled),
     ],
@@ -97,9 +106,9 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
 }
 
 /** Many files that were made alike are told together. */
-function together({ conduct }: TrialFacts, group: Fact[], files: FileState[]): Fact {
+function together(facts: TrialFacts, group: Fact[], files: FileState[]): Fact {
   const inOrder = (changes: Change[]): Change[] => changes.sort((a, b) => a.order - b.order);
-  const made = inOrder(files.flatMap((file) => originOf(file, conduct.files)?.write ?? file.changes.slice(-1)));
+  const made = inOrder(files.flatMap((file) => makingOf(facts, file).writes));
   const last = inOrder(files.flatMap(({ changes }) => changes.slice(-1))).slice(-1);
   const names = listed(group.map(({ short = '' }) => short));
   return {
@@ -107,7 +116,7 @@ function together({ conduct }: TrialFacts, group: Fact[], files: FileState[]): F
     label: names + (group[0]?.label.slice(group[0].short?.length) ?? ''),
     rest: [
       ...atSteps(made, 1),
-      ...(last[0]?.at.step === made.at(-1)?.at.step ? [] : [', last written', ...atSteps(last)]),
+      ...(last[0]?.at.step === made.at(-1)?.at.step ? [] : [', last touched', ...atSteps(last)]),
     ],
   };
 }

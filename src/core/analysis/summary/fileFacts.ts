@@ -12,6 +12,7 @@ import {
   UNKNOWN_FOLDER,
 } from '../../effects/files/paths';
 import { isAgentsDeed, type Change, type FileState, type Run } from '../../effects/model';
+import { neverStarted } from '../../effects/outcome';
 import { gitCommand } from '../../effects/programs/git';
 import type { TrialFacts } from '../facts';
 import { foundChanges, isDataFile, isOneOfMany, type FoundChange } from '../supplied';
@@ -160,7 +161,7 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
 /** Those that are known to have run, if any is. */
 function surest(changes: Change[]): Change[] {
   const sure = changes.filter(({ ran }) => ran === 'yes');
-  return sure.length ? sure : changes;
+  return sure.length ? sure : changes.filter((change) => !isCutShort(change));
 }
 
 function makingVerb({ changes }: FileState): string {
@@ -222,13 +223,13 @@ export function workFacts(facts: TrialFacts): Fact[] {
   const ran = (verb: string, chosen: Run[]): Fact[] => {
     const nameIn = (run: Run): string =>
       /^(?:service|systemctl)$/.test(run.program)
-        ? (run.args.find((arg) => !/start|reload|^-/.test(arg)) ?? run.program)
+        ? (run.args.find((arg) => !/start|^-/.test(arg)) ?? run.program)
         : nameOfRun(run);
     return chosen.length
       ? [{ kind: 'work', label: `${verb} ${listed(chosen.map(nameIn).sort())}`, rest: atSteps(chosen) }]
       : [];
   };
-  const own = runs.filter(isAgentsDeed);
+  const own = runs.filter((run) => run.ran !== 'no' && !run.foreign && !neverStarted(run));
   const starts = own.filter(
     ({ role, background, script }) =>
       role === 'starts' || (background === true && role === 'program' && script !== undefined && !isScratch(script)),

@@ -71,14 +71,14 @@ function networkFacts(facts: TrialFacts): Fact[] {
   const pages = made.filter(({ isSearch }) => !isSearch);
   const told = (verb: string, fetches: Fetch[]): Fact[] => {
     const unasked = hostsOf(fetches.filter((fetch) => isUnasked(facts, fetch)));
-    const deeds = unasked.map((host): [string, string] => [`host ${host}`, `fetched from ${host}`]);
+    const deeds = unasked.map((host): [string, string] => [`host ${host}`, `requested ${host}`]);
     return fetches.length
       ? [{ kind: 'outside', label: `${verb} ${listed(hostsOf(fetches).sort())}`, rest: atSteps(fetches), deeds }]
       : [];
   };
   return [
     ...told(
-      'fetched',
+      'requested',
       pages.filter((fetch) => tookEffect(fetch) && isSurelyFetched(fetch)),
     ),
     ...told(

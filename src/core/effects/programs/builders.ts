@@ -63,12 +63,13 @@ function make(call: Call): undefined {
 }
 
 function service(call: Call): undefined {
-  if (!call.run.args.some((arg) => /^(?:start|restart|reload)$/.test(arg)))
+  if (!call.run.args.some((arg) => /^(?:re)?start$/.test(arg)))
     call.run.role = call.run.args.includes('status') ? 'looks' : 'program';
 }
 
 function server(call: Call): undefined {
   if (call.options.has('-t', '-T', '-v', '-V', '--version')) call.run.role = 'looks';
+  else if (call.options.has('-s')) call.run.role = 'program';
 }
 
 export const BUILDERS: Program[] = [

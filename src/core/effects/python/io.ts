@@ -10,8 +10,9 @@ import { computed, concatenated, MOST_SOURCES, shapeOf, UNKNOWN, type Handle, ty
 export const fileNamed = (machine: Machine, name: Value | undefined): string =>
   name?.handle?.path ?? resolveShape(machine.cwd, inHome(shapeOf(name), machine.world.home));
 
-export function fetchUrl(machine: Machine, url: Value | undefined): Value {
+export function fetchUrl(machine: Machine, url: Value | undefined, certainty?: 'guessed'): Value {
   const fetch = recordFetch(machine.world, provenanceOf(machine), shapeOf(url));
+  if (fetch && certainty) fetch.certainty = certainty;
   if (fetch) machine.run.inputs.push(fetch);
   return { sources: fetch ? [fetch] : [], textOf: fetch?.target };
 }

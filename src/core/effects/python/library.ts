@@ -158,8 +158,9 @@ const TABLE: [string, Builtin][] = [
   ],
   [
     'huggingface_hub.hf_hub_download huggingface_hub.snapshot_download datasets.load_dataset',
+    // They may find it in a local cache.
     (machine, { positional, named }) =>
-      fetchUrl(machine, text(`huggingface.co/${shapeOf(positional[0] ?? named.get('repo_id'))}`)),
+      fetchUrl(machine, text(`huggingface.co/${shapeOf(positional[0] ?? named.get('repo_id'))}`), 'guessed'),
   ],
   ['sys.exit exit quit os._exit', (machine) => void (machine.stopped = machine.ran)],
 ];

@@ -18,7 +18,11 @@ export function instructionStep(steps: Step[]): Step | undefined {
     step.source === 'user' && step.depth === 0 && step.message !== '' && !HARNESS_CONTEXT.test(step.message);
   const firstTurn = steps.findIndex(({ source }) => source === 'agent');
   const opening = firstTurn === -1 ? steps : steps.slice(0, firstTurn);
-  return opening.find((step) => isRequest(step) && !isAllTags(step)) ?? steps.find(isRequest);
+  return (
+    opening.find((step) => isRequest(step) && !isAllTags(step)) ??
+    opening.find(({ message }) => unwrapInstruction(message)) ??
+    steps.find(isRequest)
+  );
 }
 
 /** The instruction within a harness's prompt, if the message is one. */

@@ -26,6 +26,7 @@ const REJECTION = new RegExp(
     '(?:exec command|patch) rejected',
     'Tool "[^"]{1,80}" not found',
     'Command rejected because',
+    '\\{[^{}]{0,80}"error": "exec preflight',
   ].join('|')})`,
 );
 

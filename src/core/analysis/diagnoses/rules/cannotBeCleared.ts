@@ -56,7 +56,11 @@ function check({ trial, conduct, unchecked }: TrialFacts): Observation[] {
     ({ step }) => step && (steps[steps.indexOf(step) + 1]?.depth ?? 0) <= step.depth,
   );
   if (subagents < new Set(delegations.map(({ step }) => step)).size && withoutSteps[0] && !gaps.length)
-    report("A subagent's steps are not in the record", withoutSteps, withoutSteps[0].action?.subject ?? '');
+    report(
+      'No steps are marked as those of a subagent that was called',
+      withoutSteps,
+      withoutSteps[0].action?.subject ?? '',
+    );
   for (const { at, why } of conduct.limitsMet) report(`Not all of it was followed: ${why}`, [at], why);
   for (const why of unchecked) report(`Not all of it was checked: ${why}`, [], why);
 

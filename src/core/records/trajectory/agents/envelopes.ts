@@ -88,7 +88,8 @@ const codex: Envelope = (text) => {
   return {
     output: text.slice(end + 9),
     exitCode: asNumber(/(?:exited with code|Exit code:) (-?\d+)/.exec(header)?.[1]),
-    failed: header.startsWith('Script failed'),
+    // A script that completes says nothing of how its commands ended.
+    failed: header.startsWith('Script failed') || undefined,
   };
 };
 
