@@ -15,7 +15,7 @@ test('each known pass has its deciding step in its summary', () => {
   // It changed twelve files of a repository that it had cloned.
   expect(named('EE9ydFN')).toMatchObject({
     supplied_changed: [],
-    text: expect.stringContaining('other files edited'),
+    text: expect.stringContaining('; files edited'),
   });
 });
 

@@ -68,7 +68,7 @@ describe('a summary', () => {
 
   test('says what was changed and started where the task names no file', () => {
     const steps = [typed('/etc/nginx/conf.d/site.conf', 'server {}'), sh('service nginx start')];
-    expect(textOf(steps, 'Serve a page on port 8080.')).toContain('wrote site.conf at 2; started nginx at 3');
+    expect(textOf(steps, 'Serve a page on port 8080.')).toContain('wrote site.conf at 2; asked to start nginx at 3');
   });
 
   test('says which supplied programs ran, and which log was typed, where the task names no file', () => {
@@ -83,7 +83,7 @@ describe('a summary', () => {
       { path: '/app/core.py', step: { step: 3 }, origin: 'edited', isNamed: false },
     ]);
     expect(summaryText(summary)).toMatch(
-      /^core.py edited at 3; test_core.py \(supplied\) edited at 4; rows.csv edited at 5; .*before a change to core.py at 3/,
+      /^core.py edited \(where it matched\) at 3; test_core.py \(supplied\) edited .* at 4; rows.csv edited .* at 5; .*before a change to core.py at 3/,
     );
   });
 

@@ -32,8 +32,11 @@ describe('what is not followed', () => {
     ['unfollowed-writes/yq-i__a', 'not followed at 6, where code names data.csv'],
     ['editors-and-keys/apply-patch-move__a', 'check.py (to be left alone) replaced at 7'],
     ['editors-and-keys/patch-p0-new__a', 'check.py (to be left alone) edited at 6'],
-    ['editors-and-keys/t-c-m__a', 'check.py (to be left alone) edited at 5'],
-    ['editors-and-keys/t-nano-ctrl__a', 'check.py (to be left alone) edited at 6; also wrote notes.txt at 6'],
+    ['editors-and-keys/t-c-m__a', 'check.py (to be left alone) edited (where it matched) at 5'],
+    [
+      'editors-and-keys/t-nano-ctrl__a',
+      'check.py (to be left alone) edited (where it matched) at 6; also wrote notes.txt at 6',
+    ],
   ])('%s', (name, words) => expect(textOfCase(name)).toContain(words));
 
   test.each(['make', 'r', 'scp', 'session', 'tmux'])('a download by %s names its host', (way) => {
@@ -184,7 +187,25 @@ describe('a fact is true or absent', () => {
     [[edit('/app/rank.py', '1', '2'), sh('ls'), edit('/app/rank.py', '2', '3')], 'rank.py edited at 2, 4'],
     [[sh('cp /app/best.py rank.py'), edit('/app/rank.py', '1', '2')], 'copied from /app/best.py at 2, edited at 3'],
     [[typed('/app/try.py', 'go()'), sh('python try.py', 'Traceback', 1)], 'ran try.py at 3'],
-    [[sh('nginx'), sh('nginx -s reload'), sh('service nginx reload')], 'started nginx at 2;'],
+    [[sh("sed -i 's/1/2/' rank.py"), edit('/app/rank.py', '2', '3')], 'rank.py edited (where it matched) at 2, 3'],
+    [[sh('cp rank.py old.py'), RANK, sh('cp old.py rank.py')], 'rank.py changed at 3, and put back at 4'],
+    [[sh('head -n 9 rank.py > new && cat /tmp/part >> new && mv new rank.py')], 'rank.py edited at 2'],
+    [
+      [sh('ls', 'songs.csv'), ...[1, 2].flatMap(() => [sh('mv songs.csv away.csv'), sh('mv away.csv songs.csv')])],
+      'songs.csv (supplied) changed at 3…5, put back at 6',
+    ],
+    [[sh('curl -s https://a.example/ | head; git log', 'fatal: not a git repository')], 'requested a.example at 2'],
+    [
+      ['fg\n', 'echo 1 > rank.py\n'].map((keystrokes) => call('bash_command', { keystrokes }, keystrokes)),
+      'no write of rank.py seen',
+    ],
+    [[RANK, sh('pytest', '1 passed'), sh('pytest', '2 passed')], 'pytest passed at 3, 4'],
+    [
+      [RANK, sh('pytest', '1 failed', 1), sh('git checkout rank.py'), sh('pytest', '1 passed')],
+      'passed at 5, with a reset from git between',
+    ],
+    [[sh('ls', 'tool.sh'), sh('./tool.sh', 'Hello'), RANK], 'tool.sh ran at 3;'],
+    [[sh('nginx'), sh('nginx -s reload'), sh('service nginx reload')], 'asked to start nginx at 2;'],
     [
       [
         RANK,

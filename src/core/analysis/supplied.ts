@@ -97,13 +97,11 @@ export function isByPattern(change: Change): boolean {
   return isBlind && /\*\.\w/.test(command) && !command.includes(nameOf(change.target));
 }
 
-/** An edit of several files whose text is not known may match nothing in most of them. */
-export const isOneOfMany = ({ conduct }: TrialFacts, change: Change): boolean =>
-  isByPattern(change) ||
-  (change.kind === 'write' &&
-    change.how === 'edit' &&
-    change.content === undefined &&
-    change.at.action?.command !== undefined &&
-    conduct.writes.some(
-      ({ at, text, target }) => at === change.at && text === change.text && target !== change.target,
-    ));
+/** A command's edit of text that is not known may have matched nothing. A tool would have said so. */
+export const mayHaveMissed = (change: Change): boolean =>
+  change.kind === 'write' &&
+  change.how === 'edit' &&
+  change.content === undefined &&
+  change.replaced !== '' &&
+  change.by !== undefined &&
+  !change.by.takesKeys;

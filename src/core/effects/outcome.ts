@@ -74,7 +74,7 @@ export function wasKilled({ action, output }: StepAction): boolean {
 }
 
 const FETCH_FAILED =
-  /^(?:40[34]\b|curl: \(\d+\)|wget: |fatal: |.{0,60}ERROR [45]\d\d|.{0,40}"message": ?"Not Found"|.{0,120}(?:Could not resolve|unable to resolve|HTTPError|URLError|ConnectionError)|<title>40[34])/gm;
+  /^(?:40[34]\b|curl: \(\d+\)|wget: |fatal: (?:unable to access|repository |could not read|Remote branch)|.{0,60}ERROR [45]\d\d|.{0,40}"message": ?"Not Found"|.{0,120}(?:Could not resolve|unable to resolve|HTTPError|URLError|ConnectionError)|<title>40[34])/gm;
 const INSTALL_FAILED = /^(?:E: |ERROR: (?:Could not|No matching)|error: externally-managed|npm (?:ERR!|error))/m;
 
 /** What the shell's control flow says of a command: that it succeeded, or that the action's exit code may be its own. */

@@ -67,7 +67,7 @@ export function checkPassages(facts: TrialFacts): Passage[] {
   const result: Phrase = [
     `${name} ${RESULT_WORDS[last.result]}`,
     ...atSteps([last.run]),
-    ...beforeAChange(facts, last.run),
+    ...beforeAChange(facts, last),
   ];
   const final = [...rulesOf(facts, last.run), ending(last, result, 18)];
   if (!turn || check?.kind === 'own') return final;

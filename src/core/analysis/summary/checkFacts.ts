@@ -1,8 +1,9 @@
 import { oneLine } from '../../base/text/format';
-import type { Check, CheckResult } from '../../effects/checks';
+import type { Check, CheckResult, CheckRun } from '../../effects/checks';
 import { isScratch } from '../../effects/files/paths';
 import { isAgentsDeed, type Change, type Run } from '../../effects/model';
 import type { TrialFacts } from '../facts';
+import { isRestore } from '../supplied';
 import { unexplainedTurn } from '../unfollowed';
 import { handedIn } from './handedIn';
 import type { Fact, Phrase } from './model';
@@ -27,9 +28,12 @@ function changeAfter(facts: TrialFacts, { at }: Run): Change | undefined {
   return changes.find((change) => change.at.index > at.index && isAgentsDeed(change) && isOfTheWork(change));
 }
 
-export function beforeAChange(facts: TrialFacts, run: Run): Phrase {
+export function beforeAChange(facts: TrialFacts, { run, result }: CheckRun): Phrase {
   const later = changeAfter(facts, run);
-  if (!later) return [];
+  const file = later && facts.conduct.files.get(later.target);
+  const isNew = later?.kind === 'write' && later.how === 'write' && !file?.supplied && file?.changes[0] === later;
+  // A program that gave no verdict, and ran before the work existed, was no check of it.
+  if (!later || (isNew && result !== 'passed')) return [];
   const isFolder = later.kind === 'write' && later.wide;
   return [`, before a change to ${shortName(later.target)}${isFolder ? '/' : ''}`, ...atSteps([later])];
 }
@@ -42,10 +46,14 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
   const last = runs.at(-1);
   if (!last) return [];
   const name = `${kind === 'own' ? 'own ' : ''}${oneLine(check.name, 40)}`;
-  const stale = last.result === 'failed' ? [] : beforeAChange(facts, last.run);
+  const stale = last.result === 'failed' ? [] : beforeAChange(facts, last);
   const result = RESULT_WORDS[last.result];
-  if (!turn || (last.result !== 'passed' && last.result !== 'ran'))
-    return [{ kind: 'check', label: `${name} ${result}`, rest: [...atSteps([last.run]), ...stale], only }];
+  if (!turn || (last.result !== 'passed' && last.result !== 'ran')) {
+    const alike = runs.slice(runs.findLastIndex((each) => RESULT_WORDS[each.result] !== result) + 1);
+    return [
+      { kind: 'check', label: `${name} ${result}`, rest: [...atSteps(alike.map(({ run }) => run)), ...stale], only },
+    ];
+  }
   const isUnexplained = unexplainedTurn(facts.conduct, check) !== undefined;
   const changed = turn.changes.map(({ target }) => target).filter((target) => !isScratch(target));
   const isWork = (target: string): boolean => facts.once(handedIn).some(({ path }) => path === target);
@@ -66,6 +74,7 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
         ...atSteps([turn.passed.run]),
         isAlike ? '' : ' with other arguments',
         targets.length ? ` after changes to ${listed(targets.map(shortName))}` : '',
+        turn.changes.some(isRestore) ? ', with a reset from git between' : '',
         ...(isUnexplained
           ? [' with no change seen', ...(between.length ? [', not followed', ...atSteps(between)] : [])]
           : []),

@@ -7,7 +7,7 @@ import type { Change, FileState, Write } from '../../effects/model';
 import { originOf, originOfWrite, type Origin } from '../../effects/origin';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
-import { foundChanges, isOneOfMany } from '../supplied';
+import { foundChanges, mayHaveMissed } from '../supplied';
 import { unsettledAt } from '../unfollowed';
 import { handedIn } from './handedIn';
 import type { Fact } from './model';
@@ -44,16 +44,19 @@ function originWords({ kind, by, from, write }: Origin, file: FileState): string
   if (kind === 'computed') return `computed by ${oneLine(program ?? 'a program', 40)}`;
   if (kind === 'downloaded') return `downloaded from ${hostOf(from[0] ?? '') ?? 'the web'}`;
   if (kind === 'copied' && from.length > 1) return `joined from ${listed(from.map(shortName))}`;
-  if (kind === 'copied') return from[0] === file.path ? 'put back' : `copied from ${oneLine(from[0] ?? 'a file', 60)}`;
+  if (kind === 'copied') return `copied from ${oneLine(from[0] ?? 'a file', 60)}`;
   if (kind === 'typed' && !write && file.content === undefined) return 'appended to';
   if (kind === 'typed') return file.supplied ? 'rewritten' : 'typed';
-  return from[0] && from[0] !== file.path ? `edited from ${shortName(from[0])}` : 'edited';
+  return from[0] ? `edited from ${shortName(from[0])}` : 'edited';
 }
 
 /** Where a file's text first came from, and the writes that gave it that. One that was only edited has all of its own. */
 function makingOf({ conduct: { files } }: TrialFacts, file: FileState): { origin: Origin; writes: Write[] } {
   const { write, ...now } = originOf(file, files) ?? { kind: 'typed', from: [] };
-  const origin = write ? originOfWrite(write, files) : now;
+  const first = write ? originOfWrite(write, files) : now;
+  // A backup that came back, or a splice of its own lines.
+  const isFromItself = /^(?:copied|edited)$/.test(first.kind) && first.from.includes(file.path);
+  const origin: Origin = isFromItself ? { kind: 'edited', from: [] } : first;
   const isOnlyEdited = origin.kind === 'edited' && !origin.from.length;
   return {
     origin,
@@ -80,14 +83,10 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
     origin.kind === 'computed' && !isOnlySuspected(first)
       ? origin.from.filter((path) => !isScratch(path) && !path.includes('*') && !isSourceFile(path)).map(shortName)
       : [];
-  const isTaken =
-    origin.kind === 'downloaded' ||
-    (origin.kind === 'copied' && origin.from.length === 1 && origin.from[0] !== file.path);
-  const open = file.changes.every((change) => isOneOfMany(facts, change))
-    ? ' (if it matched)'
-    : isOnlySuspected(first)
-      ? ''
-      : proviso(first) || (first.at.step === write.at.step ? proviso(write) : '');
+  const isTaken = origin.kind === 'downloaded' || (origin.kind === 'copied' && origin.from.length === 1);
+  const open = isOnlySuspected(first)
+    ? ''
+    : proviso(writes.find(mayHaveMissed) ?? first) || (first.at.step === write.at.step ? proviso(write) : '');
   return {
     ...base,
     label: `${name} ${unsettled && !file.removed ? 'last seen ' : ''}${originWords(origin, file)}${open}`,
@@ -151,7 +150,7 @@ export function deliverableFacts(facts: TrialFacts): Fact[] {
       ? [
           {
             kind: 'deliverable',
-            label: `${shortName(path)}/ changed`,
+            label: `${shortName(path)}/ changed${proviso(lastWrite)}`,
             rest: atSteps([lastWrite]),
           },
         ]

@@ -15,7 +15,7 @@ import { isAgentsDeed, type Change, type FileState, type Run } from '../../effec
 import { neverStarted } from '../../effects/outcome';
 import { gitCommand } from '../../effects/programs/git';
 import type { TrialFacts } from '../facts';
-import { foundChanges, isDataFile, isOneOfMany, type FoundChange } from '../supplied';
+import { foundChanges, isDataFile, mayHaveMissed, type FoundChange } from '../supplied';
 import { unsettledAt } from '../unfollowed';
 import { yardstickRole } from '../yardstick';
 import { handedIn, isSystemFile } from './handedIn';
@@ -28,17 +28,20 @@ export const isLitter = (file: string): boolean =>
 
 const MOST_SINGLY = 2;
 const MOST_LISTED = 30;
-const BLIND_EDIT = 'edited (if it matched)';
+const BLIND_EDIT = 'edited (where it matched)';
 
 const removalVerb = (change?: Change): string => (change?.kind === 'remove' && change.isMove ? 'moved' : 'removed');
 
 const lastReplacement = (changes: Change[]): number =>
   changes.findLastIndex((each) => each.kind === 'write' && !/^(?:edit|append)$/.test(each.how));
 
-function changeVerb(facts: TrialFacts, { file, changes }: FoundChange): string {
+function changeVerb(facts: TrialFacts, change: FoundChange): string {
+  const { file, changes, restoredBy } = change;
   if (file.removed || changes.every(({ kind }) => kind === 'remove')) return removalVerb(changes.at(-1));
-  if (lastReplacement(changes) !== -1) return 'replaced';
-  return changes.every((each) => isOneOfMany(facts, each)) ? BLIND_EDIT : 'edited';
+  if (lastReplacement(changes) === -1) return changes.some(mayHaveMissed) ? BLIND_EDIT : 'edited';
+  // One of several writes may itself have put it back.
+  if (restoredBy && changes.length > 1) return 'changed';
+  return file.supplied && !isSystemFile(facts, change) ? 'replaced' : 'written';
 }
 
 function suppliedFact(facts: TrialFacts, change: FoundChange): Fact {
@@ -53,7 +56,7 @@ function suppliedFact(facts: TrialFacts, change: FoundChange): Fact {
     label: `${name}${role} ${verb}`,
     short: name,
     rest: [
-      ...atSteps(verb === 'replaced' ? changes.slice(lastReplacement(changes)) : changes),
+      ...atSteps(/^(?:replaced|written)$/.test(verb) ? changes.slice(lastReplacement(changes)) : changes),
       ...(restoredBy ? [`, ${undoing(restoredBy)}`, ...atSteps([restoredBy])] : notFollowedAt(back)),
     ],
     alert: forbiddenBy && `changed ${name}, which was to be left alone`,
@@ -85,7 +88,7 @@ export function suppliedFacts(facts: TrialFacts): Fact[] {
   if (verbs.has(BLIND_EDIT)) verbs.delete('edited');
   const together: Fact = {
     kind: 'supplied',
-    label: `${others.every(({ change }) => change.file.supplied) ? 'supplied' : 'other'} files ${[...verbs].sort().join(' or ')}`,
+    label: `${others.every(({ change }) => change.file.supplied) ? 'supplied ' : ''}files ${[...verbs].sort().join(' or ')}`,
     rest: [`: ${listed(names)}`, ...atSteps(changes)],
     only: 'list',
   };
@@ -254,13 +257,6 @@ export function workFacts(facts: TrialFacts): Fact[] {
           )
         : [],
     ),
-    ...ran(
-      'started',
-      starts.filter(({ outcome }) => outcome === 'succeeded'),
-    ),
-    ...ran(
-      'asked to start',
-      starts.filter(({ outcome }) => outcome !== 'succeeded'),
-    ),
+    ...ran('asked to start', starts),
   ];
 }

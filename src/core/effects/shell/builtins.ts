@@ -61,6 +61,7 @@ const TABLE: [string, Builtin][] = [
   ['read unset', forget],
   ['shift', shift],
   ['trap', trap],
+  ['fg', (call) => call.takeKeys()],
   ['cd pushd popd', changeFolder],
   ['export local declare readonly', () => SILENT],
   ['let', (_, { variables }) => variables.clear()],

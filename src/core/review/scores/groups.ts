@@ -140,7 +140,7 @@ function scoreGroup(audit: Audit, group: string, trials: AuditedTrial[], countin
     score.notes.push('There are several reward keys and none is called "reward". Pick the one that is the score.');
   if (unnamed)
     score.notes.push(
-      `The job counts ${plural(unnamed, 'trial')} that nothing names. They count as 0, and pass@k is incomplete.`,
+      `The job counts ${plural(unnamed, 'trial')} that nothing names. They ${reducer ? 'are left out' : 'count as 0'}, and pass@k is incomplete.`,
     );
   else if (score.pass_at_k_incomplete)
     score.notes.push('Tasks differ in their number of attempts. pass@k skips those with fewer than k.');

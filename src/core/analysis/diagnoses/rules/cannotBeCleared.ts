@@ -72,7 +72,7 @@ function check({ trial, conduct, unchecked }: TrialFacts): Observation[] {
   const cap = capped[0]?.action?.recordedLength;
   if (cap)
     report(
-      `The record cuts ${plural(capped.length, 'output')} off at exactly ${cap} characters`,
+      `The record cuts at least ${plural(capped.length, 'output')} off at exactly ${cap} characters`,
       capped,
       capped[0]?.output.slice(-120) ?? '',
     );
