@@ -205,6 +205,11 @@ describe('a fact is true or absent', () => {
       'passed at 5, with a reset from git between',
     ],
     [[sh('ls', 'tool.sh'), sh('./tool.sh', 'Hello'), RANK], 'tool.sh ran at 3;'],
+    [
+      ['fg\n', 'C-c', 'echo 1 > rank.py\n'].map((keystrokes) => call('bash_command', { keystrokes }, keystrokes)),
+      'rank.py typed at 4',
+    ],
+    [[RANK, sh('ls', 'app.py'), sh('python app.py &')], 'asked to start app.py at 4; stopped'],
     [[sh('nginx'), sh('nginx -s reload'), sh('service nginx reload')], 'asked to start nginx at 2;'],
     [
       [

@@ -44,7 +44,8 @@ const operandsOf = ({ args }: Run): string => args.filter((arg) => !arg.startsWi
 function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[] {
   const { runs, turn, kind } = check;
   const last = runs.at(-1);
-  if (!last) return [];
+  // What went to the background is told as a start.
+  if (!last || (last.run.background && kind !== 'runner')) return [];
   const name = `${kind === 'own' ? 'own ' : ''}${oneLine(check.name, 40)}`;
   const stale = last.result === 'failed' ? [] : beforeAChange(facts, last);
   const result = RESULT_WORDS[last.result];

@@ -24,7 +24,9 @@ export class Foreground {
     // On leaving, nano asks whether to save.
     const confirms = this.hasLeft && file !== undefined && /^[yY]\n?$/.test(keys);
     if (this.hasLeft && !confirms) return false;
-    this.hasLeft ||= LEAVES.test(keys);
+    // An interrupt ends a job, but neither a REPL nor an editor.
+    this.hasLeft ||= LEAVES.test(keys) || (run.program === 'fg' && keys === 'C-c');
+    if (keys === 'C-c') return true;
     const provenance = { at, ran: 'yes' as const, by: run, inputs: [] };
     if (!confirms) this.typed += typedBy(keys);
     if (file === undefined) notFollowed(world, provenance, run.cwd, keys);
