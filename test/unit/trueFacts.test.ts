@@ -210,6 +210,11 @@ describe('a fact is true or absent', () => {
       'rank.py typed at 4',
     ],
     [[RANK, sh('ls', 'app.py'), sh('python app.py &')], 'asked to start app.py at 4; stopped'],
+    [
+      [call('Write', { file_path: '/app/rank.py', content: '1' }, 'File has not been read yet. Read it first.')],
+      'no write of rank.py seen',
+    ],
+    [[RANK, sh('cp songs.csv /srv/songs.csv')], 'copied to songs.csv at 3'],
     [[sh('nginx'), sh('nginx -s reload'), sh('service nginx reload')], 'asked to start nginx at 2;'],
     [
       [

@@ -19,7 +19,8 @@ function filesNamed({ name }: Mention, written: FileState[], { workdir, files }:
   const own = files.get(resolvePath(workdir, name));
   if (own?.changes.length) return [own];
   const matches = written.filter(({ path }) => isNamed(name, path) && (name.startsWith('/') || !isScratch(path)));
-  return isPattern(name) ? matches : matches.toSorted((a, b) => Number(b.removed) - Number(a.removed)).slice(-1);
+  const timeOf = (file: FileState): number => (file.removed ? -1 : (lastWriteOf(file)?.order ?? 0));
+  return isPattern(name) ? matches : matches.toSorted((a, b) => timeOf(a) - timeOf(b)).slice(-1);
 }
 
 function isWanted(file: FileState, request: Request): boolean {

@@ -11,7 +11,7 @@ import {
   pathMatches,
   UNKNOWN_FOLDER,
 } from '../../effects/files/paths';
-import { isAgentsDeed, type Change, type FileState, type Run } from '../../effects/model';
+import { isAgentsDeed, type Change, type FileState, type Run, type Write } from '../../effects/model';
 import { neverStarted } from '../../effects/outcome';
 import { gitCommand } from '../../effects/programs/git';
 import type { TrialFacts } from '../facts';
@@ -167,9 +167,11 @@ function surest(changes: Change[]): Change[] {
   return sure.length ? sure : changes.filter((change) => !isCutShort(change));
 }
 
+const MAKING_VERBS: Partial<Record<Write['how'], string>> = { link: 'linked', copy: 'copied to' };
+
 function makingVerb({ changes }: FileState): string {
   const last = changes.at(-1);
-  const verb = last?.kind === 'write' && last.how === 'link' ? 'linked' : 'wrote';
+  const verb = (last?.kind === 'write' && MAKING_VERBS[last.how]) || 'wrote';
   return changes.some(({ ran }) => ran === 'yes') ? verb : `${verb} (if reached)`;
 }
 

@@ -31,7 +31,7 @@ const REJECTION = new RegExp(
 );
 
 const TOOL_FAILURE =
-  /^(?:<tool_use_error>|tool error|error\b|apply_patch verification failed|your (?:proposed edit|edit was not)|no file open|failed to|no replacement was|could not find|permission denied|no such file|EACCES|ENOENT|# [\w ]{0,30}failed)/i;
+  /^(?:<tool_use_error>|tool error|error\b|apply_patch verification failed|your (?:proposed edit|edit was not)|no file open|file has (?:not been read|been (?:unexpectedly )?modified)|string to replace not found|found \d+ matches of the string|failed to|no replacement was|could not find|permission denied|no such file|EACCES|ENOENT|# [\w ]{0,30}failed)/i;
 
 /** Agents without function calling get a command's result as the next user message. */
 export function isHarnessReply(text: string): boolean {
