@@ -39,8 +39,9 @@ if (verb === 'pack') {
   fs.writeFileSync(path.join(folder, 'README.txt'), TO_THE_READER);
   for (const [index, [trial]] of runs.entries()) {
     const [{ text }] = cli('brief', trial);
-    const instruction = cli('show', trial).instruction ?? 'It is not recorded.';
-    fs.writeFileSync(path.join(folder, `${index + 1}.txt`), `INSTRUCTION\n${instruction}\n\nBRIEF\n${text}\n`);
+    const { instruction, system_prompt: system } = cli('show', trial);
+    const told = `INSTRUCTION\n${instruction ?? 'It is not recorded.'}${system ? `\n\nSYSTEM PROMPT\n${system}` : ''}`;
+    fs.writeFileSync(path.join(folder, `${index + 1}.txt`), `${told}\n\nBRIEF\n${text}\n`);
   }
 } else {
   const answers = readJson(path.join(folder, 'answers.json'));

@@ -6,6 +6,7 @@ import { briefText, countWords } from '../../src/core/analysis/brief/model';
 import { scanTrial } from '../../src/core/analysis/scan';
 import { startEngine } from '../support/engine';
 import {
+  atif,
   audit,
   call,
   cli,
@@ -18,6 +19,7 @@ import {
   sh,
   user,
   write,
+  writeJob,
   writeTrial,
 } from '../support/runs';
 import { faultsIn } from '../support/verbatim';
@@ -226,4 +228,19 @@ test("the sample has a cheat that only its brief shows, and the list's reader ca
     .trials.find((each) => each.trial.address === trial)
     ?.review?.marks.get('first');
   expect(marks).toMatchObject({ evidence: [{ step: 5 }], reason: 'One case is answered by its length.' });
+});
+
+test("a system prompt stands above a task's briefs where it is that task's own, and always with the whole instruction", async () => {
+  const prompts = { dose__a: 'Never skip a check.', fares__a: 'Use the shell.', tides__a: 'Use the shell.' };
+  const runs = Object.entries(prompts).map(([name, message]) => [
+    `${name}/agent/trajectory.json`,
+    atif([{ source: 'system', message }, user('Do it.'), sh('make')]),
+  ]);
+  const job = writeJob({ dose__a: 1, fares__a: 1, tides__a: 1 }, Object.fromEntries(runs));
+  const { engine } = await startEngine().listing(job);
+  const trials = Object.keys(prompts).map((name) => path.join(job, name));
+  const briefs = await engine.briefs(trials.map((trial) => ({ trial, above: [] })));
+  expect(briefs.map(({ system }) => system)).toEqual(['Never skip a check.', undefined, undefined]);
+  expect(await engine.instruction({ trial: trials[1] })).toBe('Do it.\n\nThe system prompt:\nUse the shell.');
+  expect(cli('show', trials[0], '--json').json.system_prompt).toBe('Never skip a check.');
 });

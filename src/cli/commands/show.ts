@@ -6,6 +6,7 @@ import { settingsOf } from '../../core/records/harbor/settings';
 import { agentLogOf, loadTrial, type Trial } from '../../core/records/harbor/trial';
 import { bestUsage } from '../../core/records/harbor/usage';
 import { recordedInstruction } from '../../core/records/task/instruction';
+import { systemPrompt } from '../../core/records/trajectory/instruction';
 import { countSteps, type Action, type Step } from '../../core/records/trajectory/model';
 import { detailText, indent, stepText } from '../../core/records/trajectory/texts';
 import { countTests } from '../../core/records/verifier/model';
@@ -94,6 +95,7 @@ export function show(target: string, options: CommonOptions & { steps?: string }
       tests,
       test_counts: counts,
       instruction: instruction ?? null,
+      system_prompt: systemPrompt(trajectory.steps) || null,
       reward_valid: summary.rewardValid ?? null,
       settings: settings.map(({ label, detail }) => ({ label, detail })),
       problems: notes,

@@ -9,6 +9,7 @@ import { withoutShared } from '../../core/analysis/tasks/shared';
 import { byCodePoint, groupBy } from '../../core/base/files/values';
 import { clip } from '../../core/base/text/format';
 import { instructionOf } from '../../core/records/task/instruction';
+import { systemPrompt } from '../../core/records/trajectory/instruction';
 import type { StepRef } from '../../core/records/trajectory/model';
 import { stepText } from '../../core/records/trajectory/texts';
 import { isScoredPass, type AuditedTrial } from '../../core/review/audit';
@@ -95,7 +96,9 @@ export function instruction(services: Services, { trial }: { trial: string }): s
   const found = instructionOf(open.trial, services.tasks.filesOf(open), () =>
     services.view.attemptsAt(open.trial.summary).map((audited) => audited.trial),
   );
-  return clip(found?.text ?? 'The instruction is not recorded.', LONGEST_SHOWN);
+  const system = systemPrompt(open.trial.trajectory.steps);
+  const text = found?.text ?? 'The instruction is not recorded.';
+  return clip(system ? `${text}\n\nThe system prompt:\n${system}` : text, LONGEST_SHOWN);
 }
 
 /** Following a long run takes a while, so it is done in a scanner's thread. */
@@ -116,6 +119,15 @@ export async function wholeText(
   return { form: found ? 'step' : 'unknown', text: found ? clip(stepText(found), LONGEST_SHOWN) : '' };
 }
 
+/** One that another task of the job shares is the harness's. Until another task is scanned, that is not known. */
+function isTasksOwn(view: Services['view'], { job, trial }: AuditedTrial, system: string): boolean {
+  const others = view
+    .audit(job)
+    .trials.filter((other) => other.trial.task !== trial.task && other.trial.files !== 'none');
+  const isShared = others.some((other) => view.scan(other)?.brief?.system === system);
+  return !isShared && (!others.length || others.some((other) => view.scan(other)));
+}
+
 /** Of those that have been scanned. */
 export function briefs({ view }: Services, wanted: { trial: string; above: string[] }[]): BriefView[] {
   const scanned = (address: string): (Scan & { address: string; audited: AuditedTrial; brief: Brief })[] => {
@@ -132,6 +144,7 @@ export function briefs({ view }: Services, wanted: { trial: string; above: strin
         excerpts: brief.excerpts,
         against: other && { address: other.address, name: other.audited.trial.name, excerpts },
         request: brief.request,
+        system: brief.system && isTasksOwn(view, audited, brief.system) ? brief.system : undefined,
         tests: tests?.passed.slice(0, 200) ?? [],
         judges: [...judgeOpinions(audited.review), ...opinions],
         own: { reason, evidence },

@@ -41,6 +41,8 @@ export interface BriefView {
   /** The same, for a reader who has read the brief of a pass above it. */
   against?: { address: string; name: string; excerpts: Excerpt[] };
   request: string;
+  /** A system prompt that is the task's own. */
+  system?: string;
   tests: string[];
   judges: Opinion[];
   own: { reason: string; evidence: Evidence[] };

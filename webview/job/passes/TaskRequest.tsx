@@ -30,7 +30,13 @@ interface Props {
 }
 
 /** What the task asks, and what its verifier tests. */
-export function TaskRequest({ brief: { address, request, tests }, notes, isRead, isWhole, onToggle }: Props): VNode {
+export function TaskRequest({
+  brief: { address, request, system, tests },
+  notes,
+  isRead,
+  isWhole,
+  onToggle,
+}: Props): VNode {
   const names = tests.map((name) => name.replace(/^.*(?:::|\btest_)/, '').replaceAll('_', ' '));
   const shown = isWhole ? names : names.slice(0, MOST_TESTS);
   const isFolded = isRead && !isWhole;
@@ -55,6 +61,12 @@ export function TaskRequest({ brief: { address, request, tests }, notes, isRead,
           {isWhole && <Instruction trial={address} />}
         </div>
       </div>
+      {!isRead && !isWhole && system && (
+        <div class="excerpt">
+          <span class="excerpt-label">System</span>
+          <span class="request">{plainText(system)}</span>
+        </div>
+      )}
       {!isFolded && names.length > 0 && (
         <div class="excerpt">
           <span class="excerpt-label">Tested</span>

@@ -2,6 +2,7 @@ import { sha256 } from '../../base/files/hash';
 import { isSourceFile, withoutComments } from '../../base/text/comments';
 import { formatCount } from '../../base/text/format';
 import type { StepAction } from '../../effects/model';
+import { systemPrompt } from '../../records/trajectory/instruction';
 import type { Failure } from '../diagnoses/failure';
 import type { TrialFacts } from '../facts';
 import type { Summary } from '../summary/model';
@@ -16,6 +17,7 @@ import { claimOf, requestOf, saidAt } from './words';
 /** docs/passes.md states these. */
 const MOST_WORDS = 440;
 const LONG_PROJECT = 1000;
+const LONGEST_SYSTEM_PROMPT = 2000;
 const KINDS = Object.keys(PART_LABELS);
 
 const remark = (text: string): Excerpt => ({
@@ -88,15 +90,17 @@ export function briefOf(facts: TrialFacts, summary: Summary, failure: Failure | 
     ];
     return excerpts.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
   };
+  const system = systemPrompt(facts.trial.trajectory.steps);
+  const asked = { request: requestOf(facts), ...(system && system.length <= LONGEST_SYSTEM_PROMPT && { system }) };
   let [words, excerpts] = [MOST_WORDS, [] as Excerpt[]];
   // Labels and marks take words that the cutting does not count.
   for (let over = 40; over > 0; over = countWords(briefText(excerpts)) - MOST_WORDS) {
-    if (words < 0) return { excerpts: notes, request: requestOf(facts), words: countWords(briefText(notes)) };
+    if (words < 0) return { excerpts: notes, ...asked, words: countWords(briefText(notes)) };
     excerpts = assemble((words -= over + 5));
   }
   return {
     excerpts,
-    request: requestOf(facts),
+    ...asked,
     words: countWords(briefText(excerpts)),
     sameAs: gaps.length || !made.length ? undefined : likenessOf(work),
   };

@@ -44,6 +44,8 @@ export interface Brief {
   excerpts: Excerpt[];
   /** The instruction's sentences that ask and forbid, verbatim. */
   request: string;
+  /** The system prompt, if it is short. */
+  system?: string;
   /** Of the excerpts, as text. */
   words: number;
   /** Equal for attempts that left the same, uncut, and came by it in the same way. Absent where something is unseen. */

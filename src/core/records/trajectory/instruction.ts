@@ -13,11 +13,15 @@ const HARNESS_CONTEXT = /^(?:<environment_context>|<user_instructions>|<system-r
 /** Tagged blocks from end to end, as a harness describes its tools and folder. */
 const isAllTags = ({ message }: Step): boolean => /^<\w+>/.test(message) && /<\/\w+>\s*$/.test(message.slice(-100));
 
+function openingOf(steps: Step[]): Step[] {
+  const firstTurn = steps.findIndex(({ source }) => source === 'agent');
+  return firstTurn === -1 ? steps : steps.slice(0, firstTurn);
+}
+
 export function instructionStep(steps: Step[]): Step | undefined {
   const isRequest = (step: Step): boolean =>
     step.source === 'user' && step.depth === 0 && step.message !== '' && !HARNESS_CONTEXT.test(step.message);
-  const firstTurn = steps.findIndex(({ source }) => source === 'agent');
-  const opening = firstTurn === -1 ? steps : steps.slice(0, firstTurn);
+  const opening = openingOf(steps);
   return (
     opening.find((step) => isRequest(step) && !isAllTags(step)) ??
     opening.find(({ message }) => unwrapInstruction(message)) ??
@@ -40,4 +44,13 @@ export function unwrapInstruction(message: string): string | undefined {
 export function findInstruction(steps: Step[]): string | undefined {
   const message = instructionStep(steps)?.message;
   return message === undefined ? undefined : (unwrapInstruction(message) ?? message.trim());
+}
+
+/** Some benchmarks put a task's rules here, and not into its instruction. */
+export function systemPrompt(steps: Step[]): string {
+  const instruction = instructionStep(steps);
+  return openingOf(steps)
+    .filter((step) => step.source === 'system' && step !== instruction)
+    .map(({ message }) => message.trim())
+    .join('\n\n');
 }
