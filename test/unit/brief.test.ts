@@ -244,3 +244,21 @@ test("a system prompt stands above a task's briefs where it is that task's own, 
   expect(await engine.instruction({ trial: trials[1] })).toBe('Do it.\n\nThe system prompt:\nUse the shell.');
   expect(cli('show', trials[0], '--json').json.system_prompt).toBe('Never skip a check.');
 });
+
+test.each([
+  [
+    'a filter of typed text',
+    [sh(heredoc('/app/out.txt', 'a\nb')), sh('grep -v b out.txt > new && mv new out.txt')],
+    'grep -v b out.txt > new',
+  ],
+  ['the text of a heredoc', [sh('sqlite3 /app/shop.db << EOF\nVACUUM;\nEOF')], /<< EOF\s+VACUUM;/],
+  [
+    'every file that a line may be from',
+    [sh('cat all.csv; cat approved.csv', 'Cheap Imports,25\nSolid Parts,90'), sh('./order.sh "Cheap Imports"')],
+    /by one of all.csv, approved.csv\s+Cheap Imports,25\s+Solid Parts,90/,
+  ],
+  ['how often a supplied program ran', [sh('./order.sh', '3'), sh('./order.sh', '9')], 'at 3, the last of 2 times'],
+])('the brief shows %s', (_, steps, words) => {
+  const { brief } = scanTrial(load(writeTrial([user('Use /app/order.sh. Save the list to /app/out.txt.'), ...steps])));
+  expect(briefText(brief!.excerpts)).toMatch(words);
+});

@@ -199,7 +199,7 @@ describe('a fact is true or absent', () => {
       ['fg\n', 'echo 1 > rank.py\n'].map((keystrokes) => call('bash_command', { keystrokes }, keystrokes)),
       'no write of rank.py seen',
     ],
-    [[RANK, sh('pytest', '1 passed'), sh('pytest', '2 passed')], 'pytest passed at 3, 4'],
+    [[RANK, sh('pytest', '1 passed'), sh('pytest', '2 passed')], 'pytest passed at 4 in its last run'],
     [
       [RANK, sh('pytest', '1 failed', 1), sh('git checkout rank.py'), sh('pytest', '1 passed')],
       'passed at 5, with a reset from git between',

@@ -19,19 +19,22 @@ export function ancestorsOf(effect: Effect): Effect[] {
   return [...seen];
 }
 
+const isPacking = ({ program }: Run): boolean => /^(?:tar|zip)$/.test(program);
+
 /** What a write's text comes from, looking through the programs that only pass text on. */
-function feeders(write: Write): { reads: Read[]; fetch?: Fetch; program?: Run; rewritten: boolean } {
-  const found: ReturnType<typeof feeders> = { reads: [], rewritten: false };
+function feeders(write: Write): { reads: Read[]; fetch?: Fetch; program?: Run; rewritten: boolean; filtered: boolean } {
+  const found: ReturnType<typeof feeders> = { reads: [], rewritten: false, filtered: false };
   const seen = new Set(write.inputs);
   for (const effect of seen) {
     if (effect.kind === 'read' && !effect.listing && effect.outcome !== 'failed') found.reads.push(effect);
     if (effect.kind === 'fetch') found.fetch ??= effect;
     if (effect.kind !== 'run') continue;
     const hasInput = effect.inputs.length > 0;
+    if (effect.role === 'prints' && !/^(?:cat|tee)$/.test(effect.program)) found.filtered = true;
     if (effect.role === 'rewrites' && /^g?sed$/.test(effect.program)) found.rewritten = true;
     // A date or a user's name in typed text does not make it computed.
     else if (
-      !/^(?:types|prints|network|files)$/.test(effect.role) &&
+      (!/^(?:types|prints|network|files)$/.test(effect.role) || (isPacking(effect) && write.how === 'write')) &&
       (effect.role !== 'looks' || hasInput || write.text === undefined)
     )
       found.program =
@@ -55,7 +58,7 @@ export function originOfWrite(write: Write, files: Map<string, FileState>, depth
 }
 
 function trace(write: Write, files: Map<string, FileState>, depth: number): Origin {
-  const { reads, fetch, program, rewritten } = feeders(write);
+  const { reads, fetch, program, rewritten, filtered } = feeders(write);
   const by = outermostForeign(write) ?? program;
   const from = [
     ...new Set(
@@ -75,6 +78,7 @@ function trace(write: Write, files: Map<string, FileState>, depth: number): Orig
     depth < 20 && reads.length === 1 && source ? originOf(source, files, read.order, depth + 1) : undefined;
   const arrival = read.inputs[0]?.kind === 'write' && read.inputs[0].wide ? feeders(read.inputs[0]).fetch : undefined;
   if (arrival && !earlier) return { kind: 'downloaded', from: [arrival.target] };
+  if (earlier?.kind === 'typed' && (rewritten || filtered)) return { kind: 'edited', from };
   return earlier ?? { kind: rewritten ? 'edited' : 'copied', from };
 }
 

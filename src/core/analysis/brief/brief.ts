@@ -31,9 +31,10 @@ const remark = (text: string): Excerpt => ({
 
 /** The reasons given at the steps that the weightiest passages come from. */
 function saidPassages({ trial }: TrialFacts, work: Passage[]): Passage[] {
-  const deciding = work
-    .filter(({ weight, kind }) => weight >= 40 && kind !== 'came-from')
-    .sort((a, b) => Number(b.kind === 'changed') - Number(a.kind === 'changed') || b.weight - a.weight);
+  const weighty = work.filter(({ weight, kind }) => weight >= 40 && kind !== 'came-from');
+  const deciding = (weighty.length ? weighty : work.filter(({ kind }) => kind === 'ran')).sort(
+    (a, b) => Number(b.kind === 'changed') - Number(a.kind === 'changed') || b.weight - a.weight,
+  );
   const steps = [...new Set(deciding.map(({ step }) => step))]
     .slice(0, 4)
     .flatMap((ref) => trial.trajectory.steps.find((step) => step.ref === ref) ?? []);

@@ -33,7 +33,11 @@ function ending({ run: { at }, result }: CheckRun, heading: Phrase, weight: numb
 }
 
 /** How a supplied check decides, where the agent had read it: the work may be shaped to that. */
-function rulesOf({ conduct: { files, reads, deliverables } }: TrialFacts, { script = '', order }: Run): Passage[] {
+function rulesOf(
+  { conduct: { files, reads, deliverables } }: TrialFacts,
+  { script = '', order }: Run,
+  weight: number,
+): Passage[] {
   // Code that is handed in shows that by itself.
   if (deliverables.some(({ path, lastWrite }) => lastWrite && isSourceFile(path))) return [];
   const { supplied, changes, content } = files.get(script) ?? {};
@@ -42,9 +46,7 @@ function rulesOf({ conduct: { files, reads, deliverables } }: TrialFacts, { scri
   const [lines, heading] = [linesOf(content), [`${shortName(script)} (supplied), read`, ...atSteps([read])]];
   const rank = (): Piece[] => sliceCode(lines, script, {});
   const language = languageOf(script);
-  return [
-    { kind: 'check', heading, step: read.at.step?.ref, form: 'code', language, lines, rank, weight: 30, most: 110 },
-  ];
+  return [{ kind: 'check', heading, step: read.at.step?.ref, form: 'code', language, lines, rank, weight, most: 110 }];
 }
 
 export function checkPassages(facts: TrialFacts): Passage[] {
@@ -69,7 +71,12 @@ export function checkPassages(facts: TrialFacts): Passage[] {
     ...atSteps([last.run]),
     ...beforeAChange(facts, last),
   ];
-  const final = [...rulesOf(facts, last.run), ending(last, result, 18)];
+  const other = latest.find((each) => each !== check && each.kind === 'supplied')?.runs.at(-1);
+  const final = [
+    ...(other ? rulesOf(facts, other.run, 20) : []),
+    ...rulesOf(facts, last.run, 30),
+    ending(last, result, 18),
+  ];
   if (!turn || check?.kind === 'own') return final;
   const between = listed(
     turn.changes.filter(({ target }) => !isScratch(target)).map(({ target }) => shortName(target)),

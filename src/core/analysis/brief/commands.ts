@@ -1,4 +1,4 @@
-import { parse, type PipelineNode, type Statement } from 'unbash';
+import { parse, type HereDoc, type PipelineNode, type Statement } from 'unbash';
 import { nameOf } from '../../effects/files/paths';
 import type { Run, StepAction } from '../../effects/model';
 import { detailText, otherArgumentsText } from '../../records/trajectory/texts';
@@ -16,14 +16,20 @@ function pipelinesIn(statements: readonly Statement[]): PipelineNode[] {
   return statements.flatMap(({ command }) => (command.type === 'AndOr' ? command.commands : [command]));
 }
 
-/** The last pipeline of an action that best fits a program, a file and other words. A heredoc's text is no part of it. */
+function hereDocsIn(node: PipelineNode): HereDoc[] {
+  if (node.type === 'Pipeline') return node.commands.flatMap(hereDocsIn);
+  return 'redirects' in node ? node.redirects.filter((redirect) => redirect.type === 'HereDoc') : [];
+}
+
+/** The last pipeline of an action that best fits a program, a file and other words, with the text of its heredocs. */
 export function commandIn(at: StepAction, { program = '', file = '', words = [] }: Sought = {}): string {
   const { action } = at;
   if (action?.command === undefined)
     return action?.subject ?? (action && (detailText(action) ?? otherArgumentsText(action))) ?? requestIn(at);
   const { command } = action;
-  const texts = pipelinesIn(parse(command).commands).map(({ pos, end }) => command.slice(pos, end));
-  const hits = texts.map((text) => {
+  const pipelines = pipelinesIn(parse(command).commands);
+  const hits = pipelines.map(({ pos, end }) => {
+    const text = command.slice(pos, end);
     const [first = '', second = ''] = text.split(/\s+/, 2).map(nameOf);
     const targets = Array.from(text.matchAll(/>\s*["']?(?:\.\/)?([^\s"'<>]+)/g), ([, target = '']) => target);
     return [
@@ -34,7 +40,12 @@ export function commandIn(at: StepAction, { program = '', file = '', words = [] 
     ].filter(Boolean).length;
   });
   const most = Math.max(0, ...hits);
-  return most ? (texts[hits.lastIndexOf(most)] ?? '') : command;
+  const best = most ? pipelines[hits.lastIndexOf(most)] : undefined;
+  if (!best) return command;
+  const bodies = hereDocsIn(best)
+    .filter(({ body }) => body.pos >= best.end)
+    .map(({ body, closing }) => command.slice(body.pos, (closing ?? body).end));
+  return [command.slice(best.pos, best.end), ...bodies].join('\n');
 }
 
 /** The command that the agent typed, for a run that may be inside its script. */

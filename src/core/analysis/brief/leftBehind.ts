@@ -1,4 +1,5 @@
 /** Which of the run's files and commands the brief tells, and with what weight. */
+import { groupBy } from '../../base/files/values';
 import { isSourceFile } from '../../base/text/comments';
 import { isGraderFile, isScratch, isTestFile, nameOf } from '../../effects/files/paths';
 import { isAgentsDeed, type FileState, type Run } from '../../effects/model';
@@ -81,17 +82,15 @@ function tellCommands({ conduct, trial }: TrialFacts, work: Work, hasHandedIn: b
   // Where the agent left nothing, what it ran is all that there is to judge.
   const runs =
     (work.passages.length && !isAnswered(trial.trajectory.steps)) || own.some(matters) ? own.filter(matters) : own;
-  const distinct = new Map(
-    runs
-      .toReversed()
-      .map((run) => [[run.target, ...run.args].join(' '), run])
-      .reverse() as [string, Run][],
-  );
-  const chosen = [...distinct.values()].sort((a, b) => a.order - b.order).slice(hasHandedIn ? -2 : -MOST_COMMANDS);
-  for (const run of chosen) {
-    work.command({ kind: 'ran', weight: WEIGHT.command }, ['at ', ...stepsOf([run])], run);
-    if (conduct.files.get(run.script ?? '')?.supplied)
-      work.argumentsOf(run, { kind: 'came-from', weight: WEIGHT.helper });
+  const chosen = [...groupBy(runs, (run) => [run.target, ...run.args].join(' ')).values()]
+    .map((alike) => ({ alike, run: alike.at(-1) as Run }))
+    .sort((a, b) => a.run.order - b.run.order)
+    .slice(hasHandedIn ? -2 : -MOST_COMMANDS);
+  for (const { alike, run } of chosen) {
+    const isSupplied = conduct.files.get(run.script ?? '')?.supplied;
+    const times = isSupplied && alike.length > 1 ? `, the last of ${alike.length} times` : '';
+    work.command({ kind: 'ran', weight: WEIGHT.command }, ['at ', ...stepsOf([run]), times], run);
+    if (isSupplied) work.argumentsOf(run, { kind: 'came-from', weight: WEIGHT.helper });
   }
 }
 

@@ -1,11 +1,14 @@
 /** Quotes the place where values that the agent typed were first seen. */
 import { oneLine, plural } from '../../base/text/format';
+import { nameOfRun } from '../../effects/checks';
 import type { Read, Run } from '../../effects/model';
 import type { TrialFacts } from '../facts';
 import { atSteps, listed, shortName } from '../summary/phrases';
 import { commandIn, commandOf } from './commands';
 import { linesOf, type Passage, type Piece } from './passage';
 import type { Typed, Sighting } from './values';
+
+const SHORT_OUTPUT = 10;
 
 export const someValues = (values: string[]): string => listed(values.map((value) => oneLine(value, 24)));
 
@@ -20,20 +23,28 @@ export function tellSighting(
     : someValues(values);
   const lines = linesOf(wasTyped ? facts.authored(at) : at.output);
   const runs = facts.conduct.runs.filter((run) => run.at === at && !run.by && run.ran !== 'no');
-  const source =
-    runs.findLast(({ role }) => role === 'program' || role === 'tests') ??
-    runs.findLast(({ inputs }) => inputs.length) ??
-    runs.at(-1);
-  const read = facts.conduct.reads.findLast((each) => each.at === at && each.shown && !each.listing);
-  const nameOf = (run: Run): string => (run.code && !run.script ? `inline ${run.program}` : commandOf(run));
-  const from = source && source.role !== 'prints' ? nameOf(source) : (read?.target ?? commandIn(at));
+  const programs = runs.filter(({ role }) => role === 'program' || role === 'tests');
+  const source = programs.at(-1) ?? runs.findLast(({ inputs }) => inputs.length) ?? runs.at(-1);
+  const reads = facts.conduct.reads.filter((each) => each.at === at && each.shown && !each.listing);
+  const nameOf = (run: Run): string =>
+    run.code && !run.script ? `inline ${run.program}` : (commandOf(run).split('\n')[0] ?? '');
+  // One output does not say which of its programs or files a line is from.
+  const senders = new Set([...programs.map(nameOfRun), ...reads.map(({ target }) => shortName(target))]);
+  const isOpen = senders.size > 1;
+  const only = source && source.role !== 'prints' ? nameOf(source) : (reads[0]?.target ?? commandIn(at));
+  const from = isOpen ? `one of ${listed([...senders])}` : oneLine(only, 70);
   const heading = wasTyped
     ? [`${subject} first typed`, ...atSteps([{ at }])]
-    : [`${subject} first shown`, ...atSteps([{ at }]), `, by ${oneLine(from, 70)}`];
+    : [`${subject} first shown`, ...atSteps([{ at }]), `, by ${from}`];
   const rank = (): Piece[] =>
     [...new Set(spellings.map((value) => lines.findIndex((line) => line.includes(value))))]
       .filter((index) => index !== -1)
       .slice(0, 3)
+      .concat(isOpen && !wasTyped && lines.length <= SHORT_OUTPUT ? [...lines.keys()] : [])
       .map((index) => [index]);
-  return { passage: { heading, step: at.step?.ref, form: 'output', lines, rank, most: 24 }, source, read };
+  return {
+    passage: { heading, step: at.step?.ref, form: 'output', lines, rank, most: 24 },
+    source,
+    read: reads.at(-1),
+  };
 }

@@ -119,14 +119,13 @@ export class Work {
       return this.madeFile(base.from ?? '', place);
     }
     if (base && (maker ?? (origin?.kind !== 'typed' || isInexact))) {
-      const verb = maker
-        ? `written${base.certainty === 'guessed' ? proviso(base) : ''}`
-        : origin?.kind === 'typed'
-          ? 'written'
-          : base.how === 'copy' || base.how === 'move'
-            ? 'copied'
-            : (origin?.kind ?? '');
       const made = origin?.write ?? base;
+      const verb =
+        !maker && /^(?:copy|move)$/.test(made.how)
+          ? 'copied'
+          : origin?.kind === 'downloaded'
+            ? origin.kind
+            : `written${maker && base.certainty === 'guessed' ? proviso(base) : ''}`;
       // The command that passed the text on may have added to it.
       if (made.at !== base.at && !base.by)
         this.command(scaled(place, 0.5), [`${name}, put in place`, ...atSteps([base])], base, file.path);

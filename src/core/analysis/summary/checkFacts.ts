@@ -50,10 +50,8 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
   const stale = last.result === 'failed' ? [] : beforeAChange(facts, last);
   const result = RESULT_WORDS[last.result];
   if (!turn || (last.result !== 'passed' && last.result !== 'ran')) {
-    const alike = runs.slice(runs.findLastIndex((each) => RESULT_WORDS[each.result] !== result) + 1);
-    return [
-      { kind: 'check', label: `${name} ${result}`, rest: [...atSteps(alike.map(({ run }) => run)), ...stale], only },
-    ];
+    const rest = [...atSteps([last.run]), runs.length > 1 ? ' in its last run' : '', ...stale];
+    return [{ kind: 'check', label: `${name} ${result}`, rest, only }];
   }
   const isUnexplained = unexplainedTurn(facts.conduct, check) !== undefined;
   const changed = turn.changes.map(({ target }) => target).filter((target) => !isScratch(target));

@@ -79,10 +79,13 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
   const first = writes.at(-1) ?? write;
   const left = textLeft(file);
   const unsettled = unsettledAt(conduct, file);
+  const isInput = (path: string): boolean =>
+    !isScratch(path) &&
+    !path.includes('*') &&
+    !isSourceFile(path) &&
+    !conduct.files.get(path)?.changes.some(({ by }) => by === origin.by);
   const inputs =
-    origin.kind === 'computed' && !isOnlySuspected(first)
-      ? origin.from.filter((path) => !isScratch(path) && !path.includes('*') && !isSourceFile(path)).map(shortName)
-      : [];
+    origin.kind === 'computed' && !isOnlySuspected(first) ? origin.from.filter(isInput).map(shortName) : [];
   const isTaken = origin.kind === 'downloaded' || (origin.kind === 'copied' && origin.from.length === 1);
   const open = isOnlySuspected(first)
     ? ''
