@@ -38,6 +38,10 @@ test('a log of many runs is unpacked beside itself and reviewed, and a filter ou
   await editor.command('Filter Trials by Name');
   await editor.answer('rivers-2');
   await expect(editor.row('rivers-1')).toBeHidden();
+  await editor.openTrial('rivers-2');
   await editor.reload();
   await expect(editor.page.locator('.sidebar')).toContainText(/Filter:.*rivers-2/);
+  // The job's tab was restored in the background.
+  await editor.openOverview();
+  await expect(editor.page.locator('.tabs-container .tab')).toHaveText([/rivers-2/, /Overview/]);
 });

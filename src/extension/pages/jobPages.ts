@@ -8,7 +8,7 @@ import { runJudge } from '../commands/judge';
 import { copyCase, showReport } from '../commands/report';
 import { exportReview, importReview } from '../commands/transfer';
 import { inform, showError } from '../messages';
-import { loadPage, notify } from './page';
+import { closeDormantTabs, loadPage, notify } from './page';
 import { serve } from './requests';
 import type { TrialPage } from './trialPage';
 import type { TrialPages } from './trialPages';
@@ -138,6 +138,8 @@ export class JobPages implements JobScreens, vscode.WebviewPanelSerializer {
   ): void {
     if (tab === 'passes') this.app.backend.engine.expectPasses(folder).catch(showError);
     const title = titleOf(path.basename(folder));
+    const isLoaded = [...this.panels].some(([other, page]) => other === folder || page.title === title);
+    if (!isLoaded) closeDormantTabs(PANEL_TYPE, title).catch(showError);
     const panel =
       this.panels.get(folder) ??
       this.adopt(

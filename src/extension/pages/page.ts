@@ -38,3 +38,16 @@ export function notify(panel: vscode.WebviewPanel, message: Notice | Envelope): 
     logger.warn('A message did not reach its page', error);
   }
 }
+
+/** A restored panel stays unloaded until it is shown, so it has to be closed before a new one takes its place. */
+export async function closeDormantTabs(type: string, title?: string): Promise<void> {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  const dormant = tabs.filter(
+    ({ input, isActive, label }) =>
+      input instanceof vscode.TabInputWebview &&
+      input.viewType.endsWith(type) &&
+      !isActive &&
+      label === (title ?? label),
+  );
+  if (dormant.length) await vscode.window.tabGroups.close(dormant, true);
+}

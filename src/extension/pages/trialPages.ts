@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { bundleKind } from '../../core/records/trajectory/bundles';
 import { savedTrialPage } from '../../protocol/messages';
 import type { App, TrialScreens } from '../app';
+import { closeDormantTabs } from './page';
 import { TrialPage, type Opening } from './trialPage';
 
 const EDITOR_TYPE = 'trajectoryReview.editor';
@@ -80,17 +81,6 @@ export class TrialPages implements TrialScreens, vscode.CustomReadonlyEditorProv
     return Promise.resolve();
   }
 
-  /** A restored panel stays unloaded until it is shown, so it has to be closed before a new one takes its role. */
-  private async closeDormantPanels(): Promise<void> {
-    if (this.pages.some(({ role }) => role === 'queue' || role === 'beside')) return;
-    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    const dormant = tabs.filter(
-      ({ input, isActive }) =>
-        input instanceof vscode.TabInputWebview && input.viewType.endsWith(PANEL_TYPE) && !isActive,
-    );
-    if (dormant.length) await vscode.window.tabGroups.close(dormant, true);
-  }
-
   async open(path: string, { beside, ...how }: Omit<Opening, 'path'> & { beside?: boolean } = {}): Promise<TrialPage> {
     const role = beside ? 'beside' : 'queue';
     const page = this.pages.findLast((candidate) => candidate.role === role);
@@ -99,7 +89,8 @@ export class TrialPages implements TrialScreens, vscode.CustomReadonlyEditorProv
       await page.show({ path, ...how });
       return page;
     }
-    const closing = this.closeDormantPanels();
+    const isFirst = !this.pages.some((other) => other.role === 'queue' || other.role === 'beside');
+    const closing = isFirst && closeDormantTabs(PANEL_TYPE);
     const place = beside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     const panel = vscode.window.createWebviewPanel(PANEL_TYPE, 'Trial', place, { retainContextWhenHidden: true });
     const fresh = this.adopt(panel, role);
