@@ -180,18 +180,14 @@ function trialNode(services: Services, item: QueueItem, group: string | undefine
     !reason && trial.exception?.type,
   ].flatMap((fact) => (fact ? [fact] : []));
   const suffix = shortTrialName(trial.name);
-  const name = grouping === 'task' || suffix === trial.name ? [suffix] : [trial.name.slice(0, -suffix.length), suffix];
-  // A narrow view cuts the end off. Only a call for attention goes before the task's name.
-  const isUrgent = standing.basis === 'disputed' || (!isDecided && isFlagged(item));
-  const [label = '', ...rest] = isUrgent
-    ? [facts[0], name.join(''), ...facts.slice(1)]
-    : [name[0], ...facts, ...name.slice(1)];
+  // A narrow view cuts the end off, so the task's name leads.
+  const isShort = grouping === 'task' || suffix === trial.name;
   return {
     id: `${trial.address} trial`,
     kind: 'trial',
-    label: asLabel(label),
+    label: asLabel(isShort ? suffix : trial.name.slice(0, -suffix.length)),
     spoken: [trial.name, ...facts].join(', '),
-    description: asLabel(rest.join(' · ')),
+    description: asLabel((isShort ? facts : [...facts, suffix]).join(' · ')),
     tooltip: [
       trial.name,
       ...(facts.length ? [facts.join(' · ')] : []),
