@@ -9,7 +9,11 @@ test('the sample', async ({ editor, page, server }) => {
     await expect(editor.view.locator('.toast, .loading')).toHaveCount(0);
     await page.screenshot({ path: path.join(ROOT, 'media', 'screenshots', `${name}.png`), animations: 'disabled' });
   };
-  server.configure({ 'trajectoryReview.reviewer': 'you', 'workbench.colorTheme': 'Dark Modern' });
+  server.configure({
+    'trajectoryReview.reviewer': 'you',
+    'workbench.colorTheme': 'Dark Modern',
+    'window.title': '${rootName}',
+  });
   await editor.open(editor.copySample().workspace);
   await editor.showTrials();
 
