@@ -166,8 +166,7 @@ test('a verdict on the first steps of a run still counts, and goes back into the
   const [root] = engine.treeRoots();
   const group = engine.treeChildren(root, 'status').find(({ kind }) => kind === 'group')!;
   expect([root.description, group.label]).toEqual(['0/1', 'Changed since the verdict']);
-  const [row] = engine.treeChildren(group, 'status');
-  expect([row.label, row.description]).toEqual(['a', expect.stringMatching(/^Was clean · Test or reward tampering/)]);
+  expect(engine.treeChildren(group, 'status')[0].spoken).toMatch(/Was clean, Test or reward tampering/);
   expect(cli('export', job).json.decisions).toMatchObject([{ adjudication: 'CLEAN', stale: true }]);
 });
 

@@ -180,14 +180,18 @@ function trialNode(services: Services, item: QueueItem, group: string | undefine
     !reason && trial.exception?.type,
   ].flatMap((fact) => (fact ? [fact] : []));
   const suffix = shortTrialName(trial.name);
-  // A narrow view cuts the end off, so the task's name leads.
-  const isShort = grouping === 'task' || suffix === trial.name;
+  const name = grouping === 'task' || suffix === trial.name ? [suffix] : [trial.name.slice(0, -suffix.length), suffix];
+  // A narrow view cuts the end off. Only a call for attention goes before the task's name.
+  const isUrgent = standing.basis === 'disputed' || (!isDecided && isFlagged(item));
+  const [label = '', ...rest] = isUrgent
+    ? [facts[0], name.join(''), ...facts.slice(1)]
+    : [name[0], ...facts, ...name.slice(1)];
   return {
     id: `${trial.address} trial`,
     kind: 'trial',
-    label: asLabel(isShort ? suffix : trial.name.slice(0, -suffix.length)),
+    label: asLabel(label),
     spoken: [trial.name, ...facts].join(', '),
-    description: asLabel((isShort ? facts : [...facts, suffix]).join(' · ')),
+    description: asLabel(rest.join(' · ')),
     tooltip: [
       trial.name,
       ...(facts.length ? [facts.join(' · ')] : []),
