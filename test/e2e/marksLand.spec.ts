@@ -92,11 +92,14 @@ test('keys, clicks, scrolling and tabs at speed leave only verdicts that were as
     } else {
       await editor.openTrial(NAMES[0]);
       await editor.command('Focus on Trials View');
-      await editor.row(NAMES[0]).focus();
-      await editor.keys('Home', 'ArrowDown', 'ArrowDown', 'ArrowDown', ...Array(amount).fill('ArrowDown'));
-      const focused = /^\S+__\d{7}/.exec(
-        (await page.locator('.monaco-list-row.focused[aria-label*=__]').getAttribute('aria-label'))!,
-      )![0];
+      const row = page.locator('.monaco-list:focus-within .monaco-list-row.focused[aria-label*=__]');
+      // The palette hands the focus to the page and then to the view, and arrows can be lost between the two.
+      await expect(async () => {
+        await editor.row(NAMES[0]).focus();
+        await editor.keys('Home', ...Array(3 + amount).fill('ArrowDown'));
+        await expect(row).toHaveAttribute('aria-posinset', String(amount), { timeout: 2000 });
+      }).toPass({ timeout: 20_000 });
+      const focused = /^\S+__\d{7}/.exec((await row.getAttribute('aria-label'))!)![0];
       await type(kind === 'tree' ? key : `${key}r${text}\n`, delay);
       ask(focused);
       await expect(editor.notification(`${focused} marked`)).toBeVisible();
