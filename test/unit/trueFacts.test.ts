@@ -233,6 +233,19 @@ describe('a fact is true or absent', () => {
     ],
   ])('no more is said than the record shows: %#', (steps, words) => expect(textOf(steps)).toContain(words));
 
+  test('a script that caught an error is not said to have written what follows it', () => {
+    const script = typed('/app/fit.py', "def main():\n    fit()\n    open('model.json', 'w').write('1')\nmain()");
+    const caught = 'Traceback (most recent call last):\n  File "/app/fit.py", line 2, in main\nValueError: no data';
+    expect(textOf([RANK, script, sh('python3 fit.py')])).toContain('also wrote model.json at 4');
+    expect(textOf([RANK, script, sh('python3 fit.py', caught)])).not.toContain('model.json');
+  });
+
+  test('a write that waits for a file to be missing does not replace one that is there', () => {
+    const guarded = python("import os\nif not os.path.exists('rank.py'):\n    open('rank.py', 'w').write('pass')");
+    expect(textOf([RANK, guarded])).toContain('rank.py typed at 2;');
+    expect(textOf([guarded])).toContain('rank.py typed (if reached) at 2');
+  });
+
   test('a program that is built is no folder', () => {
     expect(textOf([sh('g++ -o /app/release main.cpp')], 'It crashes. Run: g++ -o /app/release main.cpp')).not.toContain(
       'release/',

@@ -20,7 +20,7 @@ import { unsettledAt } from '../unfollowed';
 import { yardstickRole } from '../yardstick';
 import { handedIn, isSystemFile } from './handedIn';
 import type { Fact } from './model';
-import { atSteps, isCutShort, listed, notFollowedAt, shortName, undoing } from './phrases';
+import { atSteps, listed, notFollowedAt, shortName, undoing } from './phrases';
 
 /** What building and running leave behind. */
 export const isLitter = (file: string): boolean =>
@@ -161,27 +161,24 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
   }));
 }
 
-/** Those that are known to have run, if any is. */
-function surest(changes: Change[]): Change[] {
-  const sure = changes.filter(({ ran }) => ran === 'yes');
-  return sure.length ? sure : changes.filter((change) => !isCutShort(change));
-}
+const sureChanges = ({ changes }: FileState): Change[] =>
+  changes.filter((change) => change.ran === 'yes' && isAgentsDeed(change) && change.certainty !== 'guessed');
 
 const MAKING_VERBS: Partial<Record<Write['how'], string>> = { link: 'linked', copy: 'copied to' };
 
-function makingVerb({ changes }: FileState): string {
-  const last = changes.at(-1);
-  const verb = (last?.kind === 'write' && MAKING_VERBS[last.how]) || 'wrote';
-  return changes.some(({ ran }) => ran === 'yes') ? verb : `${verb} (if reached)`;
+function makingVerb(file: FileState): string {
+  const last = sureChanges(file).at(-1);
+  return (last?.kind === 'write' && MAKING_VERBS[last.how]) || 'wrote';
 }
 
-/** New files that nobody asked for and that stay, and what was run, built and started. */
+/** New files that nobody asked for, that were surely written and that stay, and what was run, built and started. */
 export function workFacts(facts: TrialFacts): Fact[] {
   const { conduct } = facts;
   const { files, deliverables, runs, checks } = conduct;
   const found = new Set(facts.once(foundChanges).map(({ file }) => file.path));
   const namesNoFile = !deliverables.some(({ file, lastWrite }) => file && lastWrite);
-  const made = [...files.values()].filter(({ path, supplied, removed, changes }) => {
+  const made = [...files.values()].filter((file) => {
+    const { path, supplied, removed, changes } = file;
     const isTyped = changes.some((change) => change.kind === 'write' && change.text && !change.by?.script);
     const isAsked = deliverables.some((deliverable) => deliverable.path === path) || (isLitter(path) && !isTyped);
     return (
@@ -193,7 +190,7 @@ export function workFacts(facts: TrialFacts): Fact[] {
       !isInGraderFolder(path) &&
       !path.startsWith('?') &&
       !isPattern(nameOf(path)) &&
-      changes.some((change) => isAgentsDeed(change) && change.certainty !== 'guessed' && !isCutShort(change))
+      sureChanges(file).length > 0
     );
   });
   const delivered = deliverables.map(({ file }) => (file && isSourceFile(file.path) ? file.content : '')).join('\n');
@@ -220,7 +217,7 @@ export function workFacts(facts: TrialFacts): Fact[] {
         only ? 8 : 2,
       )}`,
       rest: atSteps(
-        group.flatMap(({ changes }) => surest(changes)).sort((a, b) => a.order - b.order),
+        group.flatMap(sureChanges).sort((a, b) => a.order - b.order),
         3,
       ),
       only,

@@ -18,16 +18,19 @@ const REACHES_OUT =
   /\bopen\b|\bPath\b|shutil|\bos\b|subprocess|\.(?:to_|read_|load|save|dump|imread|imwrite|tofile|genfromtxt|fromfile|from_xml|export|parse)|urllib|requests|httpx|huggingface_hub|_pretrained|datasets|stdin|zipfile|sqlite3|fileinput|(?:open|create|append)_file\(|_by_replace\(|_at_line\(|filename=|FileHandler|\.write\(["']|\bexec\(/;
 const LONGEST_CODE = 1_000_000;
 
-/** Where in the code the output says that it crashed: -1 for a syntax error, before anything ran. */
-function crashOffset({ at: { output }, script }: Run, code: string): number | undefined {
-  if (!output.includes('File "')) return undefined;
-  const frames = [...output.matchAll(/File "([^"\n]{1,300})", line (\d+)(, in <module>)?\n/g)];
-  const own = frames.filter(([, file = '']) =>
+/** The lines of tracebacks that name this code. */
+function ownFrames({ at: { output }, script }: Run): RegExpExecArray[] {
+  if (!output.includes('File "')) return [];
+  return [...output.matchAll(/File "([^"\n]{1,300})", line (\d+)(, in \S+)?\n/g)].filter(([, file = '']) =>
     script ? nameOf(file) === nameOf(script) : /^<(?:stdin|string)>$/.test(file),
   );
-  const [, , line, isRunning] = own[0] ?? [];
+}
+
+/** Where in the code the output says that it crashed: -1 for a syntax error, before anything ran. */
+function crashOffset(frames: RegExpExecArray[], output: string, code: string): number | undefined {
+  const [, , line, place] = frames.find(([, , , within = ', in <module>']) => within === ', in <module>') ?? [];
   if (line === undefined) return undefined;
-  if (!isRunning) return /(?:Syntax|Indentation|Tab)Error/.test(output) ? -1 : undefined;
+  if (!place) return /(?:Syntax|Indentation|Tab)Error/.test(output) ? -1 : undefined;
   const lines = code.split('\n', Number(line));
   return lines.length < Number(line) ? undefined : lines.join('\n').length - 1;
 }
@@ -85,8 +88,11 @@ export function followPython(call: Call, code: string, args: Argument[], isUnsur
   // With several scripts in one action, a traceback may be another's.
   const isOnly =
     run.script !== undefined || (run.at.action?.command ?? '').split(/\bpython[\d.]* +(?:-|<<)/).length <= 2;
-  const crash = isOnly ? crashOffset(run, code) : undefined;
-  const ran = isUnsure || wasKilled(run.at) ? doubted(run.ran) : run.ran;
+  const frames = ownFrames(run);
+  const crash = isOnly ? crashOffset(frames, run.at.output, code) : undefined;
+  // An error that the script caught, or that cannot be placed, may have skipped any of its lines.
+  const mayHaveSkipped = frames.length > 0 && crash === undefined;
+  const ran = isUnsure || mayHaveSkipped || wasKilled(run.at) ? doubted(run.ran) : run.ran;
   for (const node of syntaxOf(call, code)) {
     machine.ran = crash === undefined || node.to <= crash ? ran : node.from > crash ? 'no' : doubted(ran);
     block(machine, [node]);
