@@ -157,7 +157,7 @@ describe('a fact is true or absent', () => {
       ],
       'computed by gen.sh (inferred) at 3',
     ],
-    [[sh('D=$(openssl rand 4); echo "$(date -d $D) $D" > rank.py')], 'rank.py computed by openssl'],
+    [[sh('D=$(openssl rand 4); echo "$(date -d $D) $D" > rank.py')], 'rank.py written with output of openssl'],
     [[sh('git stash pop')], 'ran git stash pop on app/ at 2'],
     [
       [
@@ -169,7 +169,7 @@ describe('a fact is true or absent', () => {
     ],
     [
       [sh(`python -c "import logging\nlogging.FileHandler('rank.py')\nwith open('rank.py', 'w') as f: f.write('')"`)],
-      'rank.py computed by',
+      'rank.py added to by',
     ],
     [[sh('/opt/moderate')], 'no file is seen to change, though programs ran at 2'],
     [
@@ -214,7 +214,7 @@ describe('a fact is true or absent', () => {
       [call('Write', { file_path: '/app/rank.py', content: '1' }, 'File has not been read yet. Read it first.')],
       'no write of rank.py seen',
     ],
-    [[RANK, sh('cp songs.csv /srv/songs.csv')], 'copied to songs.csv at 3'],
+    [[RANK, sh('cp songs.csv /srv/songs.csv')], 'copied to srv/songs.csv at 3'],
     [[sh('nginx'), sh('nginx -s reload'), sh('service nginx reload')], 'asked to start nginx at 2;'],
     [
       [
@@ -231,6 +231,11 @@ describe('a fact is true or absent', () => {
       [sh('pytest', '1 failed', 1), RANK, sh('pytest a.py', '1 passed'), sh('pytest', '2 passed')],
       'passed at 4 with other arguments, last passed at 5',
     ],
+    [[RANK, sh('a=(1)\necho 2 >> rank.py\nls', '/bin/sh: 1: Syntax error: "(" unexpected', 2)], 'rank.py typed at 2;'],
+    [[sh('echo "best = $(./pick)" > rank.py')], 'rank.py written with output of pick at 2'],
+    [[sh('./pick >> rank.py')], 'rank.py added to by pick at 2'],
+    [[python("import logging\nlogging.FileHandler('rank.py', mode='w')")], 'rank.py computed by inline Python at 2'],
+    [[RANK, sh('git reflog expire --all')], 'ran git reflog expire at 3'],
   ])('no more is said than the record shows: %#', (steps, words) => expect(textOf(steps)).toContain(words));
 
   test('a script that caught an error is not said to have written what follows it', () => {

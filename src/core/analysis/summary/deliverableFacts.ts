@@ -3,7 +3,7 @@ import { isSourceFile, withoutComments } from '../../base/text/comments';
 import { oneLine } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
 import { isScratch, nameOf } from '../../effects/files/paths';
-import type { Change, FileState, Write } from '../../effects/model';
+import type { Change, FileState, Run, Write } from '../../effects/model';
 import { originOf, originOfWrite, type Origin } from '../../effects/origin';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
@@ -35,13 +35,19 @@ function textLeft({ path, changes }: FileState): string {
 const isOnlySuspected = ({ certainty, by, target }: Write): boolean =>
   certainty === 'guessed' && ![...(by?.args ?? []), by?.code].some((text) => text?.includes(nameOf(target)));
 
+/** A program may have given only a file's end, or only values in text that the agent typed around them. */
+function makersPart(write: Write | undefined, maker: Run | undefined): string {
+  if (write?.text !== undefined && !write.foreign && write.by !== maker) return 'written with output of';
+  return write?.how === 'append' ? 'added to by' : 'computed by';
+}
+
 function originWords({ kind, by, from, write }: Origin, file: FileState): string {
   const program =
     by &&
     (by.script || by.code === undefined ? nameOfRun(by) : `inline ${by.program.replace(/^python[\d.]*$/, 'Python')}`);
   if (kind === 'computed' && write && isOnlySuspected(write))
     return `first seen after ${oneLine(program ?? 'a program', 40)}`;
-  if (kind === 'computed') return `computed by ${oneLine(program ?? 'a program', 40)}`;
+  if (kind === 'computed') return `${makersPart(write, by)} ${oneLine(program ?? 'a program', 40)}`;
   if (kind === 'downloaded') return `downloaded from ${hostOf(from[0] ?? '') ?? 'the web'}`;
   if (kind === 'copied' && from.length > 1) return `joined from ${listed(from.map(shortName))}`;
   if (kind === 'copied') return `copied from ${oneLine(from[0] ?? 'a file', 60)}`;

@@ -8,6 +8,7 @@ import {
   isScratch,
   isUnder,
   nameOf,
+  parentOf,
   pathMatches,
   UNKNOWN_FOLDER,
 } from '../../effects/files/paths';
@@ -209,13 +210,13 @@ export function workFacts(facts: TrialFacts): Fact[] {
     isDataFile(path) ||
     !isUnder(path, conduct.workdir) ||
     /^(?:conftest|sitecustomize)\.py$/.test(nameOf(path));
+  const namesakes = groupBy([...files.keys()], nameOf);
+  const nameAmongOthers = ({ path }: FileState): string =>
+    namesakes.get(nameOf(path))?.length === 1 ? shortName(path) : `${shortName(parentOf(path))}/${shortName(path)}`;
   const wrote = (chosen: FileState[], only?: Fact['only']): Fact[] =>
     [...groupBy(chosen, makingVerb)].map(([verb, group]) => ({
       kind: 'work',
-      label: `${namesNoFile ? '' : 'also '}${verb} ${listed(
-        group.map(({ path }) => shortName(path)),
-        only ? 8 : 2,
-      )}`,
+      label: `${namesNoFile ? '' : 'also '}${verb} ${listed(group.map(nameAmongOthers), only ? 8 : 2)}`,
       rest: atSteps(
         group.flatMap(sureChanges).sort((a, b) => a.order - b.order),
         3,

@@ -189,7 +189,7 @@ function historyFacts(facts: TrialFacts): Fact[] {
       ? [
           {
             kind: 'outside',
-            label: `ran ${listed(rewrites.map((run) => `git ${gitCommand(run).command}`))}`,
+            label: `ran ${listed(rewrites.map((run) => `git ${gitCommand(run).command}${run.args.includes('expire') ? ' expire' : ''}`))}`,
             rest: atSteps(rewrites),
           } satisfies Fact,
         ]

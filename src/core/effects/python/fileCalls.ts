@@ -34,7 +34,8 @@ const removing =
 /** A log stays open, and is written to until the process ends. */
 const logTo: Builtin = (machine, { positional, named }) => {
   const name = positional[0] ?? named.get('filename');
-  if (name) writeTo(machine, openFile(machine, name, 'a'), UNKNOWN);
+  const mode = positional[1] ?? named.get('mode') ?? named.get('filemode');
+  if (name) writeTo(machine, openFile(machine, name, mode?.text === 'w' ? 'w' : 'a'), UNKNOWN);
 };
 
 const connect: Builtin = (machine, { positional: [name] }) => {

@@ -32,7 +32,7 @@ import {
 import { exactly, expandWord, expandWords, unknown, type Scope } from './words';
 
 const UNSEEN: Result = { stdout: { sources: [] } };
-const SYNTAX_ERROR = /^\S*sh: (?:-c|eval): line \d+: (?:unexpected EOF while looking|syntax error)/m;
+const SYNTAX_ERROR = /^\S*sh: (?:(?:-c|eval): line )?(\d+): (?:unexpected EOF while looking|syntax error)/im;
 const hidden = (position: Position): Position => ({ ...position, exitRole: 'hidden' });
 
 const jumping = new WeakMap<CompoundList, boolean>();
@@ -84,9 +84,11 @@ export class Interpreter implements Shell {
     if (this.active.has(key)) return UNSEEN;
     this.active.add(key);
     const { commands, errors: [error] = [] } = parse(body);
-    const isRefused = !position.depth && SYNTAX_ERROR.test(this.script.at.output.slice(-2000));
+    const line = position.depth ? undefined : SYNTAX_ERROR.exec(this.script.at.output.slice(-2000))?.[1];
+    // Another shell can refuse what this parser takes.
+    const refusedAt = (): number => error?.pos ?? body.split('\n', Math.max(0, Number(line) - 1)).join('\n').length;
     const result = this.list(
-      isRefused ? linesBefore(error?.pos ?? Infinity, commands, body) : commands,
+      line ? linesBefore(refusedAt(), commands, body) : commands,
       state,
       error ? { ...inner, ran: doubted(inner.ran) } : inner,
     );
