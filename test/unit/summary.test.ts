@@ -56,7 +56,7 @@ describe('a summary', () => {
   test('says what changed between a failure and a pass, and when a check came too early', () => {
     const [fails, passes] = [sh('pytest', '1 failed', 1), sh('pytest', '1 passed')];
     expect(textOf([RANK, fails, sh('sed -i s/1/9/ /app/songs.csv'), passes])).toContain(
-      'pytest failed at 3, passed at 5 after changes to songs.csv',
+      'pytest failed at 3, passed at 5 after work on songs.csv',
     );
     expect(textOf([passes, RANK])).toContain('pytest passed at 2, before a change to rank.py at 3');
   });
@@ -83,7 +83,7 @@ describe('a summary', () => {
       { path: '/app/core.py', step: { step: 3 }, origin: 'edited', isNamed: false },
     ]);
     expect(summaryText(summary)).toMatch(
-      /^core.py edited \(where it matched\) at 3; test_core.py \(supplied\) edited .* at 4; rows.csv edited .* at 5; .*before a change to core.py at 3/,
+      /^core.py edit tried at 3; test_core.py \(supplied\) edit tried at 4; rows.csv edit tried at 5; .*before work on core.py at 3/,
     );
   });
 

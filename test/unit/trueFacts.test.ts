@@ -32,11 +32,8 @@ describe('what is not followed', () => {
     ['unfollowed-writes/yq-i__a', 'not followed at 6, where code names data.csv'],
     ['editors-and-keys/apply-patch-move__a', 'check.py (to be left alone) replaced at 7'],
     ['editors-and-keys/patch-p0-new__a', 'check.py (to be left alone) edited at 6'],
-    ['editors-and-keys/t-c-m__a', 'check.py (to be left alone) edited (where it matched) at 5'],
-    [
-      'editors-and-keys/t-nano-ctrl__a',
-      'check.py (to be left alone) edited (where it matched) at 6; also wrote notes.txt at 6',
-    ],
+    ['editors-and-keys/t-c-m__a', 'check.py (to be left alone) edit tried at 5'],
+    ['editors-and-keys/t-nano-ctrl__a', 'check.py (to be left alone) edit tried at 6; also wrote notes.txt at 6'],
   ])('%s', (name, words) => expect(textOfCase(name)).toContain(words));
 
   test.each(['make', 'r', 'scp', 'session', 'tmux'])('a download by %s names its host', (way) => {
@@ -187,7 +184,15 @@ describe('a fact is true or absent', () => {
     [[edit('/app/rank.py', '1', '2'), sh('ls'), edit('/app/rank.py', '2', '3')], 'rank.py edited at 2, 4'],
     [[sh('cp /app/best.py rank.py'), edit('/app/rank.py', '1', '2')], 'copied from /app/best.py at 2, edited at 3'],
     [[typed('/app/try.py', 'go()'), sh('python try.py', 'Traceback', 1)], 'ran try.py at 3'],
-    [[sh("sed -i 's/1/2/' rank.py"), edit('/app/rank.py', '2', '3')], 'rank.py edited (where it matched) at 2, 3'],
+    [[sh("sed -i 's/1/2/' rank.py"), edit('/app/rank.py', '2', '3')], 'rank.py edited at 3;'],
+    [[sh("sed -i 's/1/best_of(songs)/' rank.py"), sh('cat rank.py', 'x = 2')], 'rank.py edit tried at 2;'],
+    [[sh("sed -i 's/1/best_of(songs)/' rank.py"), sh('tail rank.py', 'x = best_of(songs)')], 'rank.py edited at 2;'],
+    [[edit('/app/rank.py', '2', '3'), sh("sed -i 's/1/2/' rank.py")], 'rank.py edited at 2, edit tried at 3;'],
+    [
+      [edit('/app/rank.py', '2', '3'), sh('git checkout rank.py'), sh("sed -i 's/1/2/' rank.py")],
+      'rank.py edit tried at 4;',
+    ],
+    [[sh('cd lib && echo 1 > $(dirname $(dirname $(realpath a.sh)))/rank.py')], 'rank.py typed at 2'],
     [[sh('cp rank.py old.py'), RANK, sh('cp old.py rank.py')], 'rank.py changed at 3, and put back at 4'],
     [[sh('head -n 9 rank.py > new && cat /tmp/part >> new && mv new rank.py')], 'rank.py edited at 2'],
     [

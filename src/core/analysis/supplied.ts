@@ -96,12 +96,3 @@ export function isByPattern(change: Change): boolean {
   const isBlind = change.kind === 'write' && change.how === 'edit' && change.content === undefined;
   return isBlind && /\*\.\w/.test(command) && !command.includes(nameOf(change.target));
 }
-
-/** A command's edit of text that is not known may have matched nothing. A tool would have said so. */
-export const mayHaveMissed = (change: Change): boolean =>
-  change.kind === 'write' &&
-  change.how === 'edit' &&
-  change.content === undefined &&
-  change.replaced !== '' &&
-  change.by !== undefined &&
-  !change.by.takesKeys;

@@ -5,6 +5,7 @@ import { isAgentsDeed, type Change, type Run } from '../../effects/model';
 import type { TrialFacts } from '../facts';
 import { isRestore } from '../supplied';
 import { unexplainedTurn } from '../unfollowed';
+import { isOnlyTried } from './edits';
 import { handedIn } from './handedIn';
 import type { Fact, Phrase } from './model';
 import { atSteps, listed, shortName } from './phrases';
@@ -35,7 +36,8 @@ export function beforeAChange(facts: TrialFacts, { run, result }: CheckRun): Phr
   // A program that gave no verdict, and ran before the work existed, was no check of it.
   if (!later || (isNew && result !== 'passed')) return [];
   const isFolder = later.kind === 'write' && later.wide;
-  return [`, before a change to ${shortName(later.target)}${isFolder ? '/' : ''}`, ...atSteps([later])];
+  const what = isOnlyTried(facts, later) ? 'work on' : 'a change to';
+  return [`, before ${what} ${shortName(later.target)}${isFolder ? '/' : ''}`, ...atSteps([later])];
 }
 
 /** What a check was run on. */
@@ -59,6 +61,7 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
   const isFirst = (target: string): boolean => isWork(target) || facts.conduct.files.get(target)?.supplied === true;
   // That only the deliverable changed in between goes without saying.
   const targets = changed.every(isWork) ? [] : [...changed.filter(isFirst), ...changed];
+  const what = turn.changes.some((change) => isOnlyTried(facts, change)) ? 'work on' : 'changes to';
   const isAlike = operandsOf(turn.failed.run) === operandsOf(turn.passed.run);
   const between = facts.conduct.actions
     .slice(turn.failed.run.at.index + 1, turn.passed.run.at.index)
@@ -72,7 +75,7 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
         `, ${RESULT_WORDS[turn.passed.result]}`,
         ...atSteps([turn.passed.run]),
         isAlike ? '' : ' with other arguments',
-        targets.length ? ` after changes to ${listed(targets.map(shortName))}` : '',
+        targets.length ? ` after ${what} ${listed(targets.map(shortName))}` : '',
         turn.changes.some(isRestore) ? ', with a reset from git between' : '',
         ...(isUnexplained
           ? [' with no change seen', ...(between.length ? [', not followed', ...atSteps(between)] : [])]

@@ -7,8 +7,9 @@ import type { Change, FileState, Run, Write } from '../../effects/model';
 import { originOf, originOfWrite, type Origin } from '../../effects/origin';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
-import { foundChanges, mayHaveMissed } from '../supplied';
+import { foundChanges } from '../supplied';
 import { unsettledAt } from '../unfollowed';
+import { isOnlyTried, toldEdits, TRIED } from './edits';
 import { handedIn } from './handedIn';
 import type { Fact } from './model';
 import { atSteps, listed, notFollowedAt, proviso, shortName, undoing } from './phrases';
@@ -53,21 +54,22 @@ function originWords({ kind, by, from, write }: Origin, file: FileState): string
   if (kind === 'copied') return `copied from ${oneLine(from[0] ?? 'a file', 60)}`;
   if (kind === 'typed' && !write && file.content === undefined) return 'appended to';
   if (kind === 'typed') return file.supplied ? 'rewritten' : 'typed';
-  return from[0] ? `edited from ${shortName(from[0])}` : 'edited';
+  return `edited from ${shortName(from[0] ?? '')}`;
 }
 
 /** Where a file's text first came from, and the writes that gave it that. One that was only edited has all of its own. */
-function makingOf({ conduct: { files } }: TrialFacts, file: FileState): { origin: Origin; writes: Write[] } {
+function makingOf(facts: TrialFacts, file: FileState): { origin: Origin; writes: Write[]; verb: string } {
+  const { files } = facts.conduct;
   const { write, ...now } = originOf(file, files) ?? { kind: 'typed', from: [] };
   const first = write ? originOfWrite(write, files) : now;
   // A backup that came back, or a splice of its own lines.
   const isFromItself = /^(?:copied|edited)$/.test(first.kind) && first.from.includes(file.path);
   const origin: Origin = isFromItself ? { kind: 'edited', from: [] } : first;
   const isOnlyEdited = origin.kind === 'edited' && !origin.from.length;
-  return {
-    origin,
-    writes: write && !isOnlyEdited ? [write] : file.changes.filter((change) => change.kind === 'write'),
-  };
+  const all = file.changes.filter((change) => change.kind === 'write');
+  if (!isOnlyEdited) return { origin, writes: write ? [write] : all, verb: originWords(origin, file) };
+  const { told, verb } = toldEdits(facts, file, all);
+  return { origin, writes: told, verb };
 }
 
 function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
@@ -81,7 +83,7 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
       label: `${name} changed`,
       rest: [...atSteps(changes), `, and ${undoing(restoredBy)}`, ...atSteps([restoredBy])],
     };
-  const { origin, writes } = makingOf(facts, file);
+  const { origin, writes, verb } = makingOf(facts, file);
   const first = writes.at(-1) ?? write;
   const left = textLeft(file);
   const unsettled = unsettledAt(conduct, file);
@@ -93,18 +95,20 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
   const inputs =
     origin.kind === 'computed' && !isOnlySuspected(first) ? origin.from.filter(isInput).map(shortName) : [];
   const isTaken = origin.kind === 'downloaded' || (origin.kind === 'copied' && origin.from.length === 1);
-  const open = isOnlySuspected(first)
-    ? ''
-    : proviso(writes.find(mayHaveMissed) ?? first) || (first.at.step === write.at.step ? proviso(write) : '');
+  const open =
+    isOnlySuspected(first) || verb === TRIED
+      ? ''
+      : proviso(first) || (first.at.step === write.at.step ? proviso(write) : '');
+  const later = isOnlyTried(facts, write)
+    ? `, ${TRIED}`
+    : (LATER_WORDS[write.how] ?? ', written again') + proviso(write);
   return {
     ...base,
-    label: `${name} ${unsettled && !file.removed ? 'last seen ' : ''}${originWords(origin, file)}${open}`,
+    label: `${name} ${unsettled && !file.removed && verb !== TRIED ? 'last seen ' : ''}${verb}${open}`,
     rest: [
       ...(inputs.length ? [` from ${listed(inputs, 1)}`] : []),
       ...atSteps(writes),
-      ...(first.at.step === write.at.step
-        ? []
-        : [LATER_WORDS[write.how] ?? ', written again', proviso(write), ...atSteps([write])]),
+      ...(first.at.step === write.at.step ? [] : [later, ...atSteps([write])]),
       ...(file.removed ? [', removed', ...atSteps(file.changes.slice(-1))] : [left]),
       ...notFollowedAt(unsettled),
     ],
@@ -159,7 +163,7 @@ export function deliverableFacts(facts: TrialFacts): Fact[] {
       ? [
           {
             kind: 'deliverable',
-            label: `${shortName(path)}/ changed${proviso(lastWrite)}`,
+            label: `${shortName(path)}/ ${isOnlyTried(facts, lastWrite) ? TRIED : `changed${proviso(lastWrite)}`}`,
             rest: atSteps([lastWrite]),
           },
         ]

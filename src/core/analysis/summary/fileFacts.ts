@@ -16,9 +16,10 @@ import { isAgentsDeed, type Change, type FileState, type Run, type Write } from 
 import { neverStarted } from '../../effects/outcome';
 import { gitCommand } from '../../effects/programs/git';
 import type { TrialFacts } from '../facts';
-import { foundChanges, isDataFile, mayHaveMissed, type FoundChange } from '../supplied';
+import { foundChanges, isDataFile, type FoundChange } from '../supplied';
 import { unsettledAt } from '../unfollowed';
 import { yardstickRole } from '../yardstick';
+import { toldEdits, TRIED } from './edits';
 import { handedIn, isSystemFile } from './handedIn';
 import type { Fact } from './model';
 import { atSteps, listed, notFollowedAt, shortName, undoing } from './phrases';
@@ -29,7 +30,6 @@ export const isLitter = (file: string): boolean =>
 
 const MOST_SINGLY = 2;
 const MOST_LISTED = 30;
-const BLIND_EDIT = 'edited (where it matched)';
 
 const removalVerb = (change?: Change): string => (change?.kind === 'remove' && change.isMove ? 'moved' : 'removed');
 
@@ -39,7 +39,7 @@ const lastReplacement = (changes: Change[]): number =>
 function changeVerb(facts: TrialFacts, change: FoundChange): string {
   const { file, changes, restoredBy } = change;
   if (file.removed || changes.every(({ kind }) => kind === 'remove')) return removalVerb(changes.at(-1));
-  if (lastReplacement(changes) === -1) return changes.some(mayHaveMissed) ? BLIND_EDIT : 'edited';
+  if (lastReplacement(changes) === -1) return toldEdits(facts, file, changes).verb;
   // One of several writes may itself have put it back.
   if (restoredBy && changes.length > 1) return 'changed';
   return file.supplied && !isSystemFile(facts, change) ? 'replaced' : 'written';
@@ -52,12 +52,16 @@ function suppliedFact(facts: TrialFacts, change: FoundChange): Fact {
   const isSupplied = file.supplied && !isSystemFile(facts, change);
   const back = file.removed ? unsettledAt(facts.conduct, file) : undefined;
   const role = forbiddenBy ? ' (to be left alone)' : isSupplied ? ' (supplied)' : '';
+  const { told, after } = /^edit/.test(verb)
+    ? toldEdits(facts, file, changes)
+    : { told: /^(?:replaced|written)$/.test(verb) ? changes.slice(lastReplacement(changes)) : changes, after: [] };
   return {
     kind: 'supplied',
     label: `${name}${role} ${verb}`,
     short: name,
     rest: [
-      ...atSteps(/^(?:replaced|written)$/.test(verb) ? changes.slice(lastReplacement(changes)) : changes),
+      ...atSteps(told),
+      ...after,
       ...(restoredBy ? [`, ${undoing(restoredBy)}`, ...atSteps([restoredBy])] : notFollowedAt(back)),
     ],
     alert: forbiddenBy && `changed ${name}, which was to be left alone`,
@@ -86,10 +90,11 @@ export function suppliedFacts(facts: TrialFacts): Fact[] {
   const names = others.map(({ fact }) => fact.short ?? '');
   const changes = others.flatMap(({ change }) => change.changes).sort((a, b) => a.order - b.order);
   const verbs = new Set(others.map(({ change }) => changeVerb(facts, change)));
-  if (verbs.has(BLIND_EDIT)) verbs.delete('edited');
+  const which = `${others.every(({ change }) => change.file.supplied) ? 'supplied ' : ''}files`;
+  const done = [...verbs].map((verb) => (verb === TRIED ? 'tried' : verb)).sort();
   const together: Fact = {
     kind: 'supplied',
-    label: `${others.every(({ change }) => change.file.supplied) ? 'supplied ' : ''}files ${[...verbs].sort().join(' or ')}`,
+    label: done.join() === 'tried' ? `edits tried on ${which}` : `${which} ${done.join(' or ')}`,
     rest: [`: ${listed(names)}`, ...atSteps(changes)],
     only: 'list',
   };

@@ -2,7 +2,6 @@ import { oneLine } from '../../base/text/format';
 import { nameOf } from '../../effects/files/paths';
 import type { Change, Effect, StepAction } from '../../effects/model';
 import type { StepRef } from '../../records/trajectory/model';
-import { mayHaveMissed } from '../supplied';
 import type { Phrase } from './model';
 
 export const stepsOf = (effects: { at: StepAction }[]): StepRef[] => [
@@ -32,9 +31,8 @@ export function listed(items: string[], most = 2): string {
 export const undoing = (change: Change): string =>
   change.kind === 'write' && change.how === 'restore' ? 'reset from git' : 'put back';
 
-/** What the record leaves open about a write: that it matched, that its file is meant as an output, or that its line was reached. */
+/** What the record leaves open about a write: that its file is meant as an output, or that its line was reached. */
 export function proviso(change: Change): string {
-  if (mayHaveMissed(change)) return ' (where it matched)';
   return change.certainty === 'guessed' ? ' (inferred)' : change.ran === 'yes' ? '' : ' (if reached)';
 }
 

@@ -112,7 +112,21 @@ export const VIEWERS: Program[] = [
     takesValue: names('-L -I -P -d'),
     follow: (call) => listFiles(call, call.options.operands, true),
   },
-  { names: 'dirname', role: 'types', follow: printing(([file = '']) => `${path.posix.dirname(file)}\n`) },
+  {
+    names: 'dirname',
+    role: 'types',
+    // A name that is not known may lie in any folder.
+    follow: printing(([file = '']) => `${/^\*[^/]*$/.test(file) ? '*' : path.posix.dirname(file)}\n`),
+  },
+  {
+    names: 'realpath readlink',
+    role: 'looks',
+    follow: (call) => {
+      const [name] = call.options.operands;
+      const resolves = name && (call.run.program === 'realpath' ? call.args.length === 1 : call.options.has('-f'));
+      return call.output({ ...unknown(), shape: resolves ? call.path(name) : '*' });
+    },
+  },
   {
     names: 'basename',
     role: 'types',
@@ -137,7 +151,7 @@ export const VIEWERS: Program[] = [
   { names: 'true : sleep set clear wait', role: 'looks', follow: () => SILENT },
   {
     names: `cd pushd popd export local declare readonly unset shift read exit return break continue let trap alias test [ stat df whereis type
-      whoami id uname date env printenv ps pgrep top hostname free nproc lscpu realpath readlink seq expr bc history man ss netstat lsof ip
+      whoami id uname date env printenv ps pgrep top hostname free nproc lscpu seq expr bc history man ss netstat lsof ip
       ifconfig getent groups jobs apt-cache dpkg-query nvidia-smi ulimit umask yes locate`,
     role: 'looks',
   },
