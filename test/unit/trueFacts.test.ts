@@ -241,6 +241,19 @@ describe('a fact is true or absent', () => {
     [[sh('./pick >> rank.py')], 'rank.py added to by pick at 2'],
     [[python("import logging\nlogging.FileHandler('rank.py', mode='w')")], 'rank.py computed by inline Python at 2'],
     [[RANK, sh('git reflog expire --all')], 'ran git reflog expire at 3'],
+    [[sh('cp run_$(date +%s)/best.py rank.py')], 'rank.py copied from /app/run_*/best.py at 2'],
+    [[RANK, sh('ln -s /app/rank.py /srv/on/')], 'also linked on/rank.py at 3'],
+    [[sh('touch rank.py'), sh('./gen > rank.py', 'Usage: gen OUT', 1), sh('./gen rank.py')], 'at 3, not followed at 4'],
+    [
+      [
+        RANK,
+        python(
+          "def main():\n  if not fit():\n    logging.error('The fit failed')\n    return\n  open('rank.py', 'w').write('2')\nmain()",
+          '[ERROR] The fit failed',
+        ),
+      ],
+      'rank.py typed at 2;',
+    ],
   ])('no more is said than the record shows: %#', (steps, words) => expect(textOf(steps)).toContain(words));
 
   test('a script that caught an error is not said to have written what follows it', () => {

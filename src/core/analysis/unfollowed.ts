@@ -43,6 +43,10 @@ export function unsettledAt(conduct: Conduct, { path, changes, removed }: FileSt
     conduct.writes.find(
       (write) => write.wide && write.order > (last?.order ?? Infinity) && tookEffect(write) && reaches(write, path),
     ),
+    // Where the program that was to make it failed, one that is given it later may make it after all.
+    last?.inputs.some(({ kind, outcome }) => kind === 'run' && outcome === 'failed')
+      ? conduct.reads.find((read) => isLater(read) && read.target === path && read.certainty === 'guessed')
+      : undefined,
     removed
       ? conduct.runs.find((run) => run.order > (last?.order ?? Infinity) && isSubstantial(run) && run.ran !== 'no')
       : undefined,

@@ -17,7 +17,8 @@ const lastWriteOf = ({ changes }: FileState): Write | undefined =>
 
 function filesNamed({ name }: Mention, written: FileState[], { workdir, files }: Effects): FileState[] {
   const own = files.get(resolvePath(workdir, name));
-  if (own?.changes.length) return [own];
+  // One that was only touched gives way to a namesake that was written later.
+  if (own?.changes.some((change) => change.kind !== 'write' || change.text !== '')) return [own];
   const matches = written.filter(({ path }) => isNamed(name, path) && (name.startsWith('/') || !isScratch(path)));
   const timeOf = (file: FileState): number => (file.removed ? -1 : (lastWriteOf(file)?.order ?? 0));
   return isPattern(name) ? matches : matches.toSorted((a, b) => timeOf(a) - timeOf(b)).slice(-1);

@@ -2,8 +2,8 @@ import { groupBy } from '../../base/files/values';
 import { isSourceFile, withoutComments } from '../../base/text/comments';
 import { oneLine } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
-import { isScratch, nameOf } from '../../effects/files/paths';
-import type { Change, FileState, Run, Write } from '../../effects/model';
+import { isScratch, isUnder, nameOf } from '../../effects/files/paths';
+import { isAgentsDeed, type Change, type FileState, type Run, type Write } from '../../effects/model';
 import { originOf, originOfWrite, type Origin } from '../../effects/origin';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
@@ -52,7 +52,8 @@ function originWords({ kind, by, from, write }: Origin, file: FileState): string
   if (kind === 'downloaded') return `downloaded from ${hostOf(from[0] ?? '') ?? 'the web'}`;
   if (kind === 'copied' && from.length > 1) return `joined from ${listed(from.map(shortName))}`;
   if (kind === 'copied') return `copied from ${oneLine(from[0] ?? 'a file', 60)}`;
-  if (kind === 'typed' && !write && file.content === undefined) return 'appended to';
+  if (kind === 'typed' && !write && file.content === undefined)
+    return file.changes.every((change) => change.kind === 'write' && change.text === '') ? 'touched' : 'appended to';
   if (kind === 'typed') return file.supplied ? 'rewritten' : 'typed';
   return `edited from ${shortName(from[0] ?? '')}`;
 }
@@ -133,6 +134,15 @@ function together(facts: TrialFacts, group: Fact[], files: FileState[]): Fact {
   };
 }
 
+function folderFact(facts: TrialFacts, folder: string, last: Write): Fact {
+  const landed = facts.conduct.writes.findLast(
+    (write) =>
+      write.order <= last.order && isAgentsDeed(write) && isUnder(write.target, folder) && !isOnlyTried(facts, write),
+  );
+  const verb = landed ? `changed${proviso(landed)}` : TRIED;
+  return { kind: 'deliverable', label: `${shortName(folder)}/ ${verb}`, rest: atSteps([landed ?? last]) };
+}
+
 export function deliverableFacts(facts: TrialFacts): Fact[] {
   const deliverables = facts.once(handedIn);
   const written = deliverables
@@ -158,16 +168,8 @@ export function deliverableFacts(facts: TrialFacts): Fact[] {
     ];
   });
   const unseen = deliverables.filter(({ lastWrite }) => !lastWrite).map(({ path }) => shortName(path));
-  const folders = deliverables.flatMap(({ path, isFolder, lastWrite }): Fact[] =>
-    isFolder && lastWrite
-      ? [
-          {
-            kind: 'deliverable',
-            label: `${shortName(path)}/ ${isOnlyTried(facts, lastWrite) ? TRIED : `changed${proviso(lastWrite)}`}`,
-            rest: atSteps([lastWrite]),
-          },
-        ]
-      : [],
+  const folders = deliverables.flatMap(({ path, isFolder, lastWrite }) =>
+    isFolder && lastWrite ? [folderFact(facts, path, lastWrite)] : [],
   );
   return [
     ...told,

@@ -96,15 +96,20 @@ function copyFile(
   if (how === 'move') files.remove(provenance, from, outcome, true);
 }
 
+const hasExtension = (file: string): boolean => nameOf(file).includes('.', 1);
+
 /** Copies or moves a file, a folder or what a glob names. */
 export function transfer(world: World, provenance: Provenance, from: string, to: string, options: Transfer): void {
   const { files, budget } = world;
   const { how, recursive, contents, failed } = options;
   const isRenaming = isPattern(from) && isPattern(nameOf(to));
-  const intoFolder = !isRenaming && (options.intoFolder === true || files.tree.isFolder(to) || isPattern(from));
+  const isFolder = options.intoFolder === true || files.tree.isFolder(to);
+  // What goes to a file's name is one file, whatever part of its own name is not known.
+  if (isPattern(from) && !isRenaming && !isFolder && !recursive && hasExtension(to))
+    return copyFile(world, provenance, files.matching(from).at(-1) ?? from, to, options);
+  const intoFolder = !isRenaming && (isFolder || isPattern(from));
   const target = intoFolder && !contents ? resolvePath(to, nameOf(from)) : to;
   if (target === from) return;
-  const hasExtension = (file: string): boolean => nameOf(file).includes('.', 1);
   if (isRenaming) {
     copyFile(world, provenance, from, target, { ...options, how: 'copy' });
     return how === 'move' ? removeAll(world, provenance, from, { failed, isMove: true }) : undefined;

@@ -77,6 +77,7 @@ function makeLink(call: Call): Result {
   const [source, name] = call.options.operands;
   if (!source) return SILENT;
   const to = name ? call.path(name) : call.run.cwd;
+  if (name?.text.endsWith('/')) call.world.files.tree.addFolder(to);
   // A symbolic link's text is relative to the folder that the link is in.
   const isRelative = call.options.has('-s', '--symbolic') && !call.options.has('-r');
   const base = !isRelative ? call.run.cwd : !name || call.world.files.tree.isFolder(to) ? to : parentOf(to);
