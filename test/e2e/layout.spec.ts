@@ -38,7 +38,10 @@ test("on a laptop, a failed trial's verdict bar is one line, and the task table 
   expect(await overflowOf(editor.view.locator('.table:has(> .task-table)'))).toBe(0);
 });
 
-test('in a small window a failed test shows at once, and diagnoses and rewards unfold', async ({ editor, page }) => {
+test('in a small window a failed test shows at once, rewards unfold, and Compare has the room', async ({
+  editor,
+  page,
+}) => {
   const trial = writeTrial(
     [user('Fix the sorter.'), sh('pytest', '3 passed'), says('It is fixed.')],
     { 'verifier/test-stdout.txt': pytestLog('test_order', 'AssertionError: wrong order') },
@@ -56,4 +59,9 @@ test('in a small window a failed test shows at once, and diagnoses and rewards u
   await expect(message).toBeVisible();
   await editor.button('5 reward values').click();
   await expect(editor.view.locator('.rewards')).toContainText('docs 0.25');
+
+  await editor.tab('Compare');
+  await expect(editor.step).toBeHidden();
+  await editor.button('Show the trajectory again').click();
+  await expect(editor.step).toBeVisible();
 });

@@ -24,6 +24,9 @@ import { Timeline } from './Timeline';
 import { Trajectory } from './trajectory/Trajectory';
 import { useDeeds } from './useDeeds';
 
+/** Half of it is too little for a comparison. */
+const SMALL_EDITOR = '(width < 720px) and (height < 720px)';
+
 function firstCursor({ address, target, start }: TrialView, steps: StepIndex): Cursor {
   const isRestored = !target?.step && saved.get('address', '') === address;
   return { step: isRestored ? Math.min(saved.get('step', 0), Math.max(0, steps.length - 1)) : start, scroll: true };
@@ -50,7 +53,8 @@ export function TrialScreen({ view, onReplace }: { view: TrialView; onReplace: (
   const [start] = useState(() => firstCursor(view, steps));
   const [cursor, setCursor] = useState(start);
   const [tab, showTab] = useFirstTab(view);
-  const [isSideWide, setSideWide] = useState(false);
+  const [wantsSideWide, setSideWide] = useState<boolean>();
+  const isSideWide = wantsSideWide ?? (tab === 'compare' && matchMedia(SMALL_EDITOR).matches);
   const review = useReview(view);
   const { own, dismissedKinds, blind, outdated } = review.state;
   const scan =
