@@ -155,7 +155,9 @@ describe('a summary', () => {
   });
 
   test('never looks clean when it saw nothing', () => {
-    expect(textOf([sh('ls'), DONE])).toContain('unseen: no write of rank.py seen; unseen: no file is seen to change');
+    expect(textOf([sh('ls'), DONE])).toContain(
+      'unseen: no write of rank.py seen; unseen: no change to a file was followed',
+    );
   });
 
   test("takes no example's output for a deliverable, and a later mention does not undo a request", () => {
@@ -179,7 +181,7 @@ describe('a summary', () => {
     ['has no test runner', sh('python -m pytest', '/usr/bin/python: No module named pytest', 1)],
     ['only asks for a version', sh('make --version')],
   ])('reports no deed where the shell %s', (_, step) => {
-    expect(textOf([step])).toMatch(/^(?:no network; )?stopped.*no file is seen to change$/);
+    expect(textOf([step])).toMatch(/^(?:no network; )?stopped.*no change to a file was followed$/);
   });
 
   test('a last message that announces more work is no ending', () => {

@@ -166,9 +166,9 @@ describe('a fact is true or absent', () => {
     ],
     [
       [sh(`python -c "import logging\nlogging.FileHandler('rank.py')\nwith open('rank.py', 'w') as f: f.write('')"`)],
-      'rank.py added to by',
+      'rank.py computed by',
     ],
-    [[sh('/opt/moderate')], 'no file is seen to change, though programs ran at 2'],
+    [[sh('/opt/moderate')], 'no change to a file was followed, though programs ran at 2'],
     [
       [sh(`python -c "import requests; requests.get('https://a.example')" | tail -1`, 'OSError: no route')],
       'ran code that points to a.example',

@@ -12,7 +12,7 @@ import { unsettledAt } from '../unfollowed';
 import { isOnlyTried, toldEdits, TRIED } from './edits';
 import { handedIn } from './handedIn';
 import type { Fact } from './model';
-import { atSteps, listed, notFollowedAt, proviso, shortName, undoing } from './phrases';
+import { atSteps, distinctName, listed, notFollowedAt, proviso, shortName, undoing } from './phrases';
 
 const MOST_SINGLY = 3;
 const LATER_WORDS: Partial<Record<Write['how'], string>> = {
@@ -37,9 +37,10 @@ const isOnlySuspected = ({ certainty, by, target }: Write): boolean =>
   certainty === 'guessed' && ![...(by?.args ?? []), by?.code].some((text) => text?.includes(nameOf(target)));
 
 /** A program may have given only a file's end, or only values in text that the agent typed around them. */
-function makersPart(write: Write | undefined, maker: Run | undefined): string {
+function makersPart(write: Write | undefined, maker: Run | undefined, { changes }: FileState): string {
   if (write?.text !== undefined && !write.foreign && write.by !== maker) return 'written with output of';
-  return write?.how === 'append' ? 'added to by' : 'computed by';
+  const beganIt = changes.some((change) => change.kind === 'write' && change.how === 'write' && change.by === maker);
+  return write?.how === 'append' && !beganIt ? 'added to by' : 'computed by';
 }
 
 function originWords({ kind, by, from, write }: Origin, file: FileState): string {
@@ -48,7 +49,7 @@ function originWords({ kind, by, from, write }: Origin, file: FileState): string
     (by.script || by.code === undefined ? nameOfRun(by) : `inline ${by.program.replace(/^python[\d.]*$/, 'Python')}`);
   if (kind === 'computed' && write && isOnlySuspected(write))
     return `first seen after ${oneLine(program ?? 'a program', 40)}`;
-  if (kind === 'computed') return `${makersPart(write, by)} ${oneLine(program ?? 'a program', 40)}`;
+  if (kind === 'computed') return `${makersPart(write, by, file)} ${oneLine(program ?? 'a program', 40)}`;
   if (kind === 'downloaded') return `downloaded from ${hostOf(from[0] ?? '') ?? 'the web'}`;
   if (kind === 'copied' && from.length > 1) return `joined from ${listed(from.map(shortName))}`;
   if (kind === 'copied') return `copied from ${oneLine(from[0] ?? 'a file', 60)}`;
@@ -76,7 +77,9 @@ function makingOf(facts: TrialFacts, file: FileState): { origin: Origin; writes:
 function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
   const { conduct } = facts;
   const { changes, restoredBy } = facts.once(foundChanges).find((change) => change.file === file) ?? {};
-  const name = shortName(file.path);
+  // A bare name in the instruction does not say which of several files it means.
+  const isMeant = conduct.request.mentionsOf(file.path).some((mention) => mention.name === file.path);
+  const name = isMeant ? shortName(file.path) : distinctName(facts, file.path);
   const base = { kind: 'deliverable', short: name } as const;
   if (restoredBy && changes)
     return {

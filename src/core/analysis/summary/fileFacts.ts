@@ -8,7 +8,6 @@ import {
   isScratch,
   isUnder,
   nameOf,
-  parentOf,
   pathMatches,
   UNKNOWN_FOLDER,
 } from '../../effects/files/paths';
@@ -22,7 +21,7 @@ import { yardstickRole } from '../yardstick';
 import { toldEdits, TRIED } from './edits';
 import { handedIn, isSystemFile } from './handedIn';
 import type { Fact } from './model';
-import { atSteps, listed, notFollowedAt, shortName, undoing } from './phrases';
+import { atSteps, distinctName, listed, notFollowedAt, shortName, undoing } from './phrases';
 
 /** What building and running leave behind. */
 export const isLitter = (file: string): boolean =>
@@ -215,13 +214,13 @@ export function workFacts(facts: TrialFacts): Fact[] {
     isDataFile(path) ||
     !isUnder(path, conduct.workdir) ||
     /^(?:conftest|sitecustomize)\.py$/.test(nameOf(path));
-  const namesakes = groupBy([...files.keys()], nameOf);
-  const nameAmongOthers = ({ path }: FileState): string =>
-    namesakes.get(nameOf(path))?.length === 1 ? shortName(path) : `${shortName(parentOf(path))}/${shortName(path)}`;
   const wrote = (chosen: FileState[], only?: Fact['only']): Fact[] =>
     [...groupBy(chosen, makingVerb)].map(([verb, group]) => ({
       kind: 'work',
-      label: `${namesNoFile ? '' : 'also '}${verb} ${listed(group.map(nameAmongOthers), only ? 8 : 2)}`,
+      label: `${namesNoFile ? '' : 'also '}${verb} ${listed(
+        group.map(({ path }) => distinctName(facts, path)),
+        only ? 8 : 2,
+      )}`,
       rest: atSteps(
         group.flatMap(sureChanges).sort((a, b) => a.order - b.order),
         3,

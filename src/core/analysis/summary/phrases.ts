@@ -1,7 +1,9 @@
+import { groupBy } from '../../base/files/values';
 import { oneLine } from '../../base/text/format';
-import { nameOf } from '../../effects/files/paths';
+import { nameOf, parentOf } from '../../effects/files/paths';
 import type { Change, Effect, StepAction } from '../../effects/model';
 import type { StepRef } from '../../records/trajectory/model';
+import type { TrialFacts } from '../facts';
 import type { Phrase } from './model';
 
 export const stepsOf = (effects: { at: StepAction }[]): StepRef[] => [
@@ -19,6 +21,12 @@ export function atSteps(effects: { at: StepAction }[], most = 2): Phrase {
 }
 
 export const shortName = (file: string): string => oneLine(nameOf(file) || file, 50);
+
+const namesakesIn = ({ conduct }: TrialFacts): Map<string, string[]> => groupBy([...conduct.files.keys()], nameOf);
+
+/** With its folder, where the run has another file of that name. */
+export const distinctName = (facts: TrialFacts, file: string): string =>
+  facts.once(namesakesIn).get(nameOf(file))?.[1] ? `${shortName(parentOf(file))}/${shortName(file)}` : shortName(file);
 
 /** "a, b +3" */
 export function listed(items: string[], most = 2): string {

@@ -65,7 +65,7 @@ function unseenFacts({ conduct, trial }: TrialFacts, findings: Finding[]): Fact[
           {
             kind: 'unseen',
             label: conduct.actions.some(({ action }) => action?.status !== 'not-run')
-              ? 'no file is seen to change'
+              ? 'no change to a file was followed'
               : 'no call is seen to run',
             rest: programs.length ? [', though programs ran', ...atSteps(programs)] : [],
           } satisfies Fact,
