@@ -155,7 +155,8 @@ export class Editor {
   /** The reviewer's verdicts as the journal has them, in their order. */
   verdictsIn(job: string) {
     const file = path.join(job, 'review.first.jsonl');
-    const lines = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim().split('\n') : [];
+    // Whole lines only: a poll can come between the file's creation and its first line.
+    const lines = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
     return lines.map((line) => JSON.parse(line)).filter(({ type }) => type === 'verdict');
   }
 
