@@ -236,7 +236,10 @@ describe('a fact is true or absent', () => {
       [sh('pytest', '1 failed', 1), RANK, sh('pytest a.py', '1 passed'), sh('pytest', '2 passed')],
       'passed at 4 with other arguments, last passed at 5',
     ],
-    [[RANK, sh('a=(1)\necho 2 >> rank.py\nls', '/bin/sh: 1: Syntax error: "(" unexpected', 2)], 'rank.py typed at 2;'],
+    [
+      [RANK, sh('a=(1)\necho 2 >> rank.py\nls', '/bin/sh: 1: Syntax error: "(" unexpected', 2)],
+      'added to (if reached) at 3',
+    ],
     [[sh('echo "best = $(./pick)" > rank.py')], 'rank.py written with output of pick at 2'],
     [[sh('./pick >> rank.py')], 'rank.py added to by pick at 2'],
     [[python("import logging\nlogging.FileHandler('rank.py', mode='w')")], 'rank.py computed by inline Python at 2'],
@@ -244,16 +247,6 @@ describe('a fact is true or absent', () => {
     [[sh('cp run_$(date +%s)/best.py rank.py')], 'rank.py copied from /app/run_*/best.py at 2'],
     [[RANK, sh('ln -s /app/rank.py /srv/on/')], 'also linked on/rank.py at 3'],
     [[sh('touch rank.py'), sh('./gen > rank.py', 'Usage: gen OUT', 1), sh('./gen rank.py')], 'at 3, not followed at 4'],
-    [
-      [
-        RANK,
-        python(
-          "def main():\n  if not fit():\n    logging.error('The fit failed')\n    return\n  open('rank.py', 'w').write('2')\nmain()",
-          '[ERROR] The fit failed',
-        ),
-      ],
-      'rank.py typed at 2;',
-    ],
   ])('no more is said than the record shows: %#', (steps, words) => expect(textOf(steps)).toContain(words));
 
   test('a script that caught an error is not said to have written what follows it', () => {
@@ -263,10 +256,23 @@ describe('a fact is true or absent', () => {
     expect(textOf([RANK, script, sh('python3 fit.py', caught)])).not.toContain('model.json');
   });
 
-  test('a write that waits for a file to be missing does not replace one that is there', () => {
-    const guarded = python("import os\nif not os.path.exists('rank.py'):\n    open('rank.py', 'w').write('pass')");
-    expect(textOf([RANK, guarded])).toContain('rank.py typed at 2;');
-    expect(textOf([guarded])).toContain('rank.py typed (if reached) at 2');
+  test.each([
+    [
+      'a guard',
+      [
+        python("open(a(), 'w').write('1')"),
+        python("import os\nif not os.path.exists(b()):\n  open('rank.py', 'w').write('1')"),
+      ],
+    ],
+    [
+      "a branch's words within another line",
+      [python("if ok():\n  print('finished')\nelse:\n  open('rank.py', 'w').write('1')", 'not finished')],
+    ],
+    ["a child shell's syntax error", [sh('echo 1 > rank.py; ./build', 'sh: 1: Syntax error: "(" unexpected')]],
+  ])('%s hides no write', (_, steps) => expect(textOf(steps)).toContain('rank.py typed (if reached)'));
+
+  test('a glob that is copied to a name with a dot goes into that folder', () => {
+    expect(textOf([RANK, typed('/app/a.conf', 'x'), sh('cp *.conf /srv/conf.d')])).toContain('conf.d/a.conf');
   });
 
   test('a program that is built is no folder', () => {

@@ -1,7 +1,7 @@
 /** An edit is a fact only where the record shows that it landed. Any other was tried. */
 import type { Change, FileState, Write } from '../../effects/model';
 import type { TrialFacts } from '../facts';
-import { standingChanges } from '../supplied';
+import { isRestore, standingChanges } from '../supplied';
 import type { Phrase } from './model';
 import { atSteps, isCutShort } from './phrases';
 
@@ -13,18 +13,23 @@ const SHORTEST_TELLING = 10;
 const mayHaveMissed = ({ content, replaced, by }: Write): boolean =>
   content === undefined && replaced !== '' && by !== undefined && !by.takesKeys;
 
+const changedAt = ({ conduct }: TrialFacts): Set<string> =>
+  new Set(conduct.changes.map(({ at, target }) => `${at.index} ${target}`));
+
 /** A line that it put in is printed soon after, and before the file changes again. */
-function isShownLater({ conduct: { actions, files } }: TrialFacts, write: Write): boolean {
+function isShownLater(facts: TrialFacts, write: Write): boolean {
   const { at, target, replaced = '' } = write;
   const line = (write.inserted ?? write.text ?? '')
     .split('\n', 50)
     .map((each) => each.trim())
     .find((each) => each.length >= SHORTEST_TELLING && !replaced.includes(each));
-  const next = files.get(target)?.changes.find((change) => change.at.index > at.index)?.at.index ?? Infinity;
   // A terminal's echo, or a traceback, repeats the command itself.
   const first = at.action?.status === 'succeeded' && !at.action.typed ? at.index : at.index + 1;
-  const later = actions.slice(first, Math.min(next, at.index + ACTIONS_LOOKED_AT));
-  return line !== undefined && later.some(({ output }) => output.includes(line));
+  for (const { index, output } of facts.conduct.actions.slice(first, at.index + ACTIONS_LOOKED_AT)) {
+    if (line === undefined || (index > at.index && facts.once(changedAt).has(`${index} ${target}`))) break;
+    if (output.includes(line)) return true;
+  }
+  return false;
 }
 
 export function isOnlyTried(facts: TrialFacts, change: Change): boolean {
@@ -40,8 +45,8 @@ export function toldEdits<T extends Change>(
   edits: T[],
 ): { verb: string; told: T[]; after: Phrase } {
   const standing = new Set(standingChanges(facts, file));
-  const own = edits.filter((edit) => edit.kind !== 'write' || edit.how !== 'restore');
-  const kept = own.some((edit) => standing.has(edit)) ? own.filter((edit) => standing.has(edit)) : own;
+  const own = edits.filter((edit) => !isRestore(edit));
+  const kept = own.some((edit) => standing.has(edit)) ? own.filter((edit) => standing.has(edit)) : edits;
   const landed = kept.filter((edit) => !isOnlyTried(facts, edit));
   const last = landed.at(-1);
   if (!last) return { verb: TRIED, told: kept, after: [] };

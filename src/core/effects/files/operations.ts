@@ -104,9 +104,9 @@ export function transfer(world: World, provenance: Provenance, from: string, to:
   const { how, recursive, contents, failed } = options;
   const isRenaming = isPattern(from) && isPattern(nameOf(to));
   const isFolder = options.intoFolder === true || files.tree.isFolder(to);
-  // What goes to a file's name is one file, whatever part of its own name is not known.
-  if (isPattern(from) && !isRenaming && !isFolder && !recursive && hasExtension(to))
-    return copyFile(world, provenance, files.matching(from).at(-1) ?? from, to, options);
+  // One name, in a folder that is partly unknown, is one file where it goes to a file's name.
+  if (isPattern(from) && !isPattern(nameOf(from)) && !isFolder && !recursive && hasExtension(to))
+    return copyFile(world, provenance, from, to, options);
   const intoFolder = !isRenaming && (isFolder || isPattern(from));
   const target = intoFolder && !contents ? resolvePath(to, nameOf(from)) : to;
   if (target === from) return;

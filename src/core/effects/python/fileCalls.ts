@@ -63,12 +63,6 @@ const skill =
     applyChange(machine.world, provenanceOf(machine), machine.cwd, made, isRefused ? 'failed' : undefined);
   };
 
-/** A file that the record does not know may be there all the same. */
-const isThere: Builtin = (machine, { positional: [name] }) => {
-  const file = machine.world.files.existing(fileNamed(machine, name));
-  return { ...UNKNOWN, truth: file && file.changes.at(-1)?.ran !== 'maybe' ? true : undefined };
-};
-
 const anyFile: Value = { sources: [], text: '*', known: false };
 
 export const FILE_CALLS: [string, Builtin][] = [
@@ -95,7 +89,6 @@ export const FILE_CALLS: [string, Builtin][] = [
         ? editBlindly(machine.world, provenanceOf(machine), fileNamed(machine, name), 'Python')
         : readFile(machine, name),
   ],
-  ['os.path.exists os.path.isfile', isThere],
   ['logging.basicConfig logging.FileHandler', logTo],
   ['open_file', (machine, { positional: [name], named }) => readFile(machine, name ?? named.get('path'))],
   ['create_file', skill((path) => ({ type: 'write', path, content: '' }))],

@@ -64,21 +64,17 @@ export function within(machine: Machine, ran: Ran, body: SyntaxNode): void {
   }
 }
 
-/** A branch that prints or logs a fixed line says by that line whether it ran. */
+/** A branch that prints a fixed line says by that line whether it ran. */
 function announced(machine: Machine, body: SyntaxNode): boolean {
   const { output } = machine.run.at;
   if (!output) return false;
   const lines = body.children.flatMap(
     (statement) =>
-      /^(?:print|log\w*\.\w+)\(f?["']([^"'\\{\n]{6,200})/.exec(
-        machine.code.slice(statement.from, statement.from + 230),
-      )?.[1] ?? [],
+      /^print\(f?["']([^"'\\{\n]{6,200})/.exec(machine.code.slice(statement.from, statement.from + 210))?.[1] ?? [],
   );
   return lines.some(
     (line) =>
-      // A traceback or a listing shows the line in its quotes.
-      output.includes(line) &&
-      !/["']/.test(output[output.indexOf(line) - 1] ?? '') &&
+      (output.startsWith(line) || output.includes(`\n${line}`)) &&
       machine.code.indexOf(line) === machine.code.lastIndexOf(line),
   );
 }

@@ -32,7 +32,9 @@ import {
 import { exactly, expandWord, expandWords, unknown, type Scope } from './words';
 
 const UNSEEN: Result = { stdout: { sources: [] } };
-const SYNTAX_ERROR = /^\S*sh: (?:(?:-c|eval): line )?(\d+): (?:unexpected EOF while looking|syntax error)/im;
+const SYNTAX_ERROR = /^\S*sh: (?:-c|eval): line \d+: (?:unexpected EOF while looking|syntax error)/m;
+/** Dash does not say whose text it refused, which may be a child's. */
+const DASH_ERROR = /^\S*sh: \d+: Syntax error/m;
 const hidden = (position: Position): Position => ({ ...position, exitRole: 'hidden' });
 
 const jumping = new WeakMap<CompoundList, boolean>();
@@ -84,13 +86,11 @@ export class Interpreter implements Shell {
     if (this.active.has(key)) return UNSEEN;
     this.active.add(key);
     const { commands, errors: [error] = [] } = parse(body);
-    const line = position.depth ? undefined : SYNTAX_ERROR.exec(this.script.at.output.slice(-2000))?.[1];
-    // Another shell can refuse what this parser takes.
-    const refusedAt = (): number => error?.pos ?? body.split('\n', Math.max(0, Number(line) - 1)).join('\n').length;
+    const end = position.depth ? '' : this.script.at.output.slice(-2000);
     const result = this.list(
-      line ? linesBefore(refusedAt(), commands, body) : commands,
+      SYNTAX_ERROR.test(end) ? linesBefore(error?.pos ?? Infinity, commands, body) : commands,
       state,
-      error ? { ...inner, ran: doubted(inner.ran) } : inner,
+      error || DASH_ERROR.test(end) ? { ...inner, ran: doubted(inner.ran) } : inner,
     );
     this.active.delete(key);
     return result;
