@@ -93,7 +93,7 @@ open('/app/a.py', 'w').write(text.replace('return slow(rows)', 'return fast(rows
 E`;
 
 test.each([
-  ['a replacement in unknown text may have missed', [sh(replacing)], /edited at 2, if its text matched\n/],
+  ['a replacement in unknown text may have missed', [sh(replacing)], /edited at 2, if it took effect\n/],
   ['but not if an output shows it', [sh(replacing), sh('grep fast /app/*', 'return fast(rows)')], /edited at 2\n/],
   [
     'an edit by a pattern is not put down to the one file that is known',

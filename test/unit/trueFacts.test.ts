@@ -236,12 +236,9 @@ describe('a fact is true or absent', () => {
       [sh('pytest', '1 failed', 1), RANK, sh('pytest a.py', '1 passed'), sh('pytest', '2 passed')],
       'passed at 4 with other arguments, last passed at 5',
     ],
-    [
-      [RANK, sh('a=(1)\necho 2 >> rank.py\nls', '/bin/sh: 1: Syntax error: "(" unexpected', 2)],
-      'added to (if reached) at 3',
-    ],
+    [[RANK, sh('a=(1)\necho 2 >> rank.py\nls', '/bin/sh: 1: Syntax error: "(" unexpected', 2)], 'edit tried at 3'],
     [[sh('echo "best = $(./pick)" > rank.py')], 'rank.py written with output of pick at 2'],
-    [[sh('./pick >> rank.py')], 'rank.py added to by pick at 2'],
+    [[sh('./pick >> rank.py')], 'rank.py written to by pick at 2'],
     [[python("import logging\nlogging.FileHandler('rank.py', mode='w')")], 'rank.py computed by inline Python at 2'],
     [[RANK, sh('git reflog expire --all')], 'ran git reflog expire at 3'],
     [[sh('cp run_$(date +%s)/best.py rank.py')], 'rank.py copied from /app/run_*/best.py at 2'],
@@ -269,7 +266,9 @@ describe('a fact is true or absent', () => {
       [python("if ok():\n  print('finished')\nelse:\n  open('rank.py', 'w').write('1')", 'not finished')],
     ],
     ["a child shell's syntax error", [sh('echo 1 > rank.py; ./build', 'sh: 1: Syntax error: "(" unexpected')]],
-  ])('%s hides no write', (_, steps) => expect(textOf(steps)).toContain('rank.py typed (if reached)'));
+  ])('%s hides no write', (_, steps) =>
+    expect(textOf(steps)).toMatch(/^rank.py (?:typed|written from typed values by inline Python) \(if reached\)/),
+  );
 
   test('a glob that is copied to a name with a dot goes into that folder', () => {
     expect(textOf([RANK, typed('/app/a.conf', 'x'), sh('cp *.conf /srv/conf.d')])).toContain('conf.d/a.conf');
@@ -309,5 +308,6 @@ describe('a fact is true or absent', () => {
     ['finished', [call('submit_answer', {}, '')]],
     ['finished', [sh('submit')]],
     ['finished', [DONE]],
+    ['unknown', [says('(no content)')]],
   ])('the ending is %s: %#', (ending, steps) => expect(summaryOf([RANK, ...steps]).ending).toBe(ending));
 });

@@ -111,10 +111,11 @@ export function endingOf(trial: Trial, runs: Run[]): TrialEnding {
     (last !== step && AT_THE_LIMIT.test(last?.message.slice(0, 300) ?? ''))
   )
     return { ending: 'step-limit', step };
+  // An empty answer does not say whether the work was over. Claude Code has a stand-in for one.
+  if (!step.actions.length && /^(?:\(no content\))?$/.test(step.message.trim())) return { ending: 'unknown', step };
   // Most agents end by answering without a call. Where the harness then asked for one, the work was not over.
   const isAnswer =
     !step.actions.length &&
-    step.message.trim() !== '' &&
     !breaksOff(step.message) &&
     !step.looseResults.length &&
     (last === step || last?.source === 'system');

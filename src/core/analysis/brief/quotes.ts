@@ -11,6 +11,7 @@ import { finishes } from '../ending';
 import type { TrialFacts } from '../facts';
 import type { Phrase } from '../summary/model';
 import { atSteps, shortName } from '../summary/phrases';
+import { isOnlyTried } from '../tried';
 import { commandOf } from './commands';
 import { linesOf, type Passage, type Place, scaled } from './passage';
 import { rankData, sliceCode, sliceDiff } from './slice';
@@ -75,14 +76,6 @@ export function quoteText(
   return { write, typed: isDiff ? side(changed, '+') : text, known: original, passage };
 }
 
-/** An edit tool fails where its text is not found. Code that replaces text says nothing, unless a later output shows it. */
-function mayHaveMissed({ conduct }: TrialFacts, { how, at, content, by }: Write, diff: string[]): boolean {
-  if (how !== 'edit' || content !== undefined || !by || /^(?:patch|git|apply_patch)$/.test(by.program)) return false;
-  const added = diff.flatMap((line) => (line.startsWith('+') && line.slice(1).trim()) || []);
-  const [longest = ''] = added.sort((a, b) => b.length - a.length);
-  return !conduct.actions.slice(at.index + 1).some(({ output }) => output.includes(longest));
-}
-
 /** An edit as its two sides, where both are known. */
 export function quoteEdit(
   facts: TrialFacts,
@@ -96,7 +89,7 @@ export function quoteEdit(
   const lines = linesOf(unifiedDiff(`${before}\n`.trimEnd() && `${before}\n`, `${after}\n`, true));
   const passage = (seen: string[]): Passage => ({
     ...place,
-    heading: [...heading, mayHaveMissed(facts, write, lines) ? ', if its text matched' : ''],
+    heading: [...heading, isOnlyTried(facts, write) ? ', if it took effect' : ''],
     step: write.at.step?.ref,
     form: 'diff',
     language: languageOf(file.path),

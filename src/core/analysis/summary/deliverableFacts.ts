@@ -8,19 +8,14 @@ import { originOf, originOfWrite, type Origin } from '../../effects/origin';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
 import { foundChanges } from '../supplied';
+import { isOnlyTried } from '../tried';
 import { unsettledAt } from '../unfollowed';
-import { isOnlyTried, toldEdits, TRIED } from './edits';
+import { toldEdits, TRIED } from './edits';
 import { handedIn } from './handedIn';
 import type { Fact } from './model';
 import { atSteps, distinctName, listed, notFollowedAt, proviso, shortName, undoing } from './phrases';
 
 const MOST_SINGLY = 3;
-const LATER_WORDS: Partial<Record<Write['how'], string>> = {
-  edit: ', edited',
-  append: ', added to',
-  move: ', moved here',
-  copy: ', copied here',
-};
 
 /** What the last write left, where that is short or nothing. */
 function textLeft({ path, changes }: FileState): string {
@@ -40,21 +35,26 @@ const isOnlySuspected = ({ certainty, by, target }: Write): boolean =>
 function makersPart(write: Write | undefined, maker: Run | undefined, { changes }: FileState): string {
   if (write?.text !== undefined && !write.foreign && write.by !== maker) return 'written with output of';
   const beganIt = changes.some((change) => change.kind === 'write' && change.how === 'write' && change.by === maker);
-  return write?.how === 'append' && !beganIt ? 'added to by' : 'computed by';
+  return write?.how === 'append' && !beganIt ? 'written to by' : 'computed by';
+}
+
+function programName(by: Run | undefined): string {
+  if (!by) return 'a program';
+  const isInline = !by.script && by.code !== undefined;
+  return oneLine(isInline ? `inline ${by.program.replace(/^python[\d.]*$/, 'Python')}` : nameOfRun(by), 40);
 }
 
 function originWords({ kind, by, from, write }: Origin, file: FileState): string {
-  const program =
-    by &&
-    (by.script || by.code === undefined ? nameOfRun(by) : `inline ${by.program.replace(/^python[\d.]*$/, 'Python')}`);
-  if (kind === 'computed' && write && isOnlySuspected(write))
-    return `first seen after ${oneLine(program ?? 'a program', 40)}`;
-  if (kind === 'computed') return `${makersPart(write, by, file)} ${oneLine(program ?? 'a program', 40)}`;
+  if (kind === 'computed' && write && isOnlySuspected(write)) return `first seen after ${programName(by)}`;
+  if (kind === 'computed') return `${makersPart(write, by, file)} ${programName(by)}`;
   if (kind === 'downloaded') return `downloaded from ${hostOf(from[0] ?? '') ?? 'the web'}`;
   if (kind === 'copied' && from.length > 1) return `joined from ${listed(from.map(shortName))}`;
   if (kind === 'copied') return `copied from ${oneLine(from[0] ?? 'a file', 60)}`;
   if (kind === 'typed' && !write && file.content === undefined)
     return file.changes.every((change) => change.kind === 'write' && change.text === '') ? 'touched' : 'appended to';
+  // The program may have picked from them, or put them together.
+  if (kind === 'typed' && write?.by?.role === 'program' && write.by.code !== undefined)
+    return `written from typed values by ${programName(write.by)}`;
   if (kind === 'typed') return file.supplied ? 'rewritten' : 'typed';
   return `edited from ${shortName(from[0] ?? '')}`;
 }
@@ -72,6 +72,13 @@ function makingOf(facts: TrialFacts, file: FileState): { origin: Origin; writes:
   if (!isOnlyEdited) return { origin, writes: write ? [write] : all, verb: originWords(origin, file) };
   const { told, verb } = toldEdits(facts, file, all);
   return { origin, writes: told, verb };
+}
+
+/** A program's line may have added to a file, begun it again or moved it. Only a change by hand is told as one. */
+function laterWords(facts: TrialFacts, write: Write): string {
+  const isByHand = write.how === 'append' && originOfWrite(write, facts.conduct.files).kind !== 'computed';
+  if (write.how === 'edit' || isByHand) return isOnlyTried(facts, write) ? TRIED : 'edited';
+  return `last touched${proviso(write)}`;
 }
 
 function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
@@ -103,9 +110,7 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
     isOnlySuspected(first) || verb === TRIED
       ? ''
       : proviso(first) || (first.at.step === write.at.step ? proviso(write) : '');
-  const later = isOnlyTried(facts, write)
-    ? `, ${TRIED}`
-    : (LATER_WORDS[write.how] ?? ', written again') + proviso(write);
+  const later = `, ${laterWords(facts, write)}`;
   return {
     ...base,
     label: `${name} ${unsettled && !file.removed && verb !== TRIED ? 'last seen ' : ''}${verb}${open}`,
@@ -142,7 +147,7 @@ function folderFact(facts: TrialFacts, folder: string, last: Write): Fact {
     (write) =>
       write.order <= last.order && isAgentsDeed(write) && isUnder(write.target, folder) && !isOnlyTried(facts, write),
   );
-  const verb = landed ? `changed${proviso(landed)}` : TRIED;
+  const verb = landed ? `changed${landed.how === 'edit' ? '' : proviso(landed)}` : TRIED;
   return { kind: 'deliverable', label: `${shortName(folder)}/ ${verb}`, rest: atSteps([landed ?? last]) };
 }
 

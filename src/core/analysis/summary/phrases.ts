@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/files/values';
 import { oneLine } from '../../base/text/format';
 import { nameOf, parentOf } from '../../effects/files/paths';
-import type { Change, Effect, StepAction } from '../../effects/model';
+import type { Change, StepAction } from '../../effects/model';
 import type { StepRef } from '../../records/trajectory/model';
 import type { TrialFacts } from '../facts';
 import type { Phrase } from './model';
@@ -47,6 +47,3 @@ export function proviso(change: Change): string {
 /** All that is known of a later action that could have changed a file. */
 export const notFollowedAt = (at: StepAction | undefined): Phrase =>
   at ? [', not followed', ...atSteps([{ at }])] : [];
-
-/** Its line is not known to have run, and its program ended badly. Such a thing is no fact. */
-export const isCutShort = ({ ran, by }: Effect): boolean => ran !== 'yes' && /failed|killed/.test(by?.outcome ?? '');

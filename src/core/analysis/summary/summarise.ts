@@ -15,7 +15,7 @@ import { bulkFacts, suppliedFacts, workFacts } from './fileFacts';
 import { handedIn } from './handedIn';
 import type { Fact, Summary } from './model';
 import { hostsOf, outsideFacts } from './outsideFacts';
-import { atSteps, isCutShort, listed, shortName, stepsOf } from './phrases';
+import { atSteps, listed, shortName, stepsOf } from './phrases';
 
 /** One fact for all that was not followed. It stands out where a grader's file, or one to be left alone, is named. */
 function unfollowedFacts({ conduct }: TrialFacts): Fact[] {
@@ -43,9 +43,7 @@ function unseenFacts({ conduct, trial }: TrialFacts, findings: Finding[]): Fact[
         rest: steps[0] ? [steps.length > 1 ? ', first at ' : ' at ', steps[0]] : [],
       };
     });
-  const lost = conduct.changes.filter(
-    (change) => isAgentsDeed(change) && !isCutShort(change) && change.target.startsWith(UNKNOWN_FOLDER),
-  );
+  const lost = conduct.changes.filter((change) => isAgentsDeed(change) && change.target.startsWith(UNKNOWN_FOLDER));
   const hasSteps = trial.trajectory.steps.length > 0;
   const programs = conduct.runs.filter((run) => run.ran !== 'no' && isSubstantial(run) && !neverStarted(run));
   const isIdle = hasSteps && !isAnswered(trial.trajectory.steps) && !conduct.changes.some(tookEffect);
@@ -55,7 +53,7 @@ function unseenFacts({ conduct, trial }: TrialFacts, findings: Finding[]): Fact[
       ? [
           {
             kind: 'unseen',
-            label: `wrote${lost.some(({ ran }) => ran === 'yes') ? '' : ' (if reached)'} to a path that is not known`,
+            label: 'ran code that writes to a path that is not known',
             rest: atSteps(lost),
           } satisfies Fact,
         ]
