@@ -242,6 +242,7 @@ test("a system prompt stands above a task's briefs where it is that task's own, 
   const briefs = await engine.briefs(trials.map((trial) => ({ trial, above: [] })));
   expect(briefs.map(({ system }) => system)).toEqual(['Never skip a check.', undefined, undefined]);
   expect(await engine.instruction({ trial: trials[1] })).toBe('Do it.\n\nThe system prompt:\nUse the shell.');
+  expect(engine.caseMarkdown({ trial: trials[0] })).toMatch(/## System prompt\n\n```text\nNever skip a check\./);
   expect(cli('show', trials[0], '--json').json.system_prompt).toBe('Never skip a check.');
 });
 

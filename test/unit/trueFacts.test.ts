@@ -237,6 +237,7 @@ describe('a fact is true or absent', () => {
       'passed at 4 with other arguments, last passed at 5',
     ],
     [[RANK, sh('a=(1)\necho 2 >> rank.py\nls', '/bin/sh: 1: Syntax error: "(" unexpected', 2)], 'edit tried at 3'],
+    [[sh('set -o pipefail\necho 2 > rank.py', '/bin/sh: 1: set: Illegal option -o pipefail', 2)], 'typed (if reached)'],
     [[sh('echo "best = $(./pick)" > rank.py')], 'rank.py written with output of pick at 2'],
     [[sh('./pick >> rank.py')], 'rank.py written to by pick at 2'],
     [[python("import logging\nlogging.FileHandler('rank.py', mode='w')")], 'rank.py computed by inline Python at 2'],
@@ -251,6 +252,7 @@ describe('a fact is true or absent', () => {
     const caught = 'Traceback (most recent call last):\n  File "/app/fit.py", line 2, in main\nValueError: no data';
     expect(textOf([RANK, script, sh('python3 fit.py')])).toContain('also wrote model.json at 4');
     expect(textOf([RANK, script, sh('python3 fit.py', caught)])).not.toContain('model.json');
+    expect(textOf([RANK, script, sh('python3 fit.py', '', 1)])).not.toContain('model.json');
   });
 
   test.each([

@@ -78,7 +78,7 @@ function makingOf(facts: TrialFacts, file: FileState): { origin: Origin; writes:
 function laterWords(facts: TrialFacts, write: Write): string {
   const isByHand = write.how === 'append' && originOfWrite(write, facts.conduct.files).kind !== 'computed';
   if (write.how === 'edit' || isByHand) return isOnlyTried(facts, write) ? TRIED : 'edited';
-  return `last touched${proviso(write)}`;
+  return `touched again${proviso(write)}`;
 }
 
 function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
@@ -137,7 +137,7 @@ function together(facts: TrialFacts, group: Fact[], files: FileState[]): Fact {
     label: names + (group[0]?.label.slice(group[0].short?.length) ?? ''),
     rest: [
       ...atSteps(made, 1),
-      ...(last[0]?.at.step === made.at(-1)?.at.step ? [] : [', last touched', ...atSteps(last)]),
+      ...(last[0]?.at.step === made.at(-1)?.at.step ? [] : [', touched again', ...atSteps(last)]),
     ],
   };
 }

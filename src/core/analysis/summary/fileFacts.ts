@@ -166,8 +166,14 @@ export function bulkFacts(facts: TrialFacts): Fact[] {
   }));
 }
 
+/** A program that is not seen to end well may have given up before any of its lines. */
+const mayHaveGivenUp = ({ by }: Change): boolean => by?.code !== undefined && by.outcome !== 'succeeded';
+
 const sureChanges = ({ changes }: FileState): Change[] =>
-  changes.filter((change) => change.ran === 'yes' && isAgentsDeed(change) && change.certainty !== 'guessed');
+  changes.filter(
+    (change) =>
+      change.ran === 'yes' && isAgentsDeed(change) && change.certainty !== 'guessed' && !mayHaveGivenUp(change),
+  );
 
 const MAKING_VERBS: Partial<Record<Write['how'], string>> = { link: 'linked', copy: 'copied to' };
 

@@ -33,8 +33,8 @@ import { exactly, expandWord, expandWords, unknown, type Scope } from './words';
 
 const UNSEEN: Result = { stdout: { sources: [] } };
 const SYNTAX_ERROR = /^\S*sh: (?:-c|eval): line \d+: (?:unexpected EOF while looking|syntax error)/m;
-/** Dash does not say whose text it refused, which may be a child's. */
-const DASH_ERROR = /^\S*sh: \d+: Syntax error/m;
+/** Dash ends at an error of syntax, expansion or a special built-in. It does not say whose, which may be a child's. */
+const DASH_ERROR = /^\S*sh: \d+: (?:Syntax error|Bad substitution|(?:set|export|trap|shift|unset|\.): )/m;
 const hidden = (position: Position): Position => ({ ...position, exitRole: 'hidden' });
 
 const jumping = new WeakMap<CompoundList, boolean>();

@@ -76,7 +76,7 @@ export function casePage(audited: AuditedTrial, redactor: Redactor, task?: Task)
   const cited = [...votesOf(review).flatMap(citedSteps), ...(review?.judgement?.steps ?? [])];
   const steps = trial.trajectory.steps.filter(({ ref, copied }) => !copied && cited.some((item) => covers(item, ref)));
   const [canaries, instruction] = [canariesOf(trial, task), recordedInstruction(trial)?.text];
-  const { brief: { excerpts = [] } = {}, findings } = scanTrial(trial, [], task);
+  const { brief: { excerpts = [], system } = {}, findings } = scanTrial(trial, [], task);
   // Blind mode hides signals until there is a verdict.
   const signals = (audited.standing.verdict ? findings : [])
     .filter(({ severity }) => severity === 'high' || severity === 'medium')
@@ -90,6 +90,7 @@ export function casePage(audited: AuditedTrial, redactor: Redactor, task?: Task)
     `Task ${code(summary.task)}, ${reward === undefined ? 'no score' : `reward ${formatReward(reward)}`}. This is a local audit. It quotes a benchmark, and must stay out of training data.`,
     ...(canaries.length ? [quote.block(canaries.join('\n'), 1)] : []),
     ...opinions(audited, (text) => quote.block(text, 2)),
+    ...(system ? ['## System prompt', quote.block(system, 1)] : []),
     ...(instruction ? ['## Instruction', quote.block(instruction, 1)] : []),
     '## Brief',
     ...(excerpts.length ? briefMarkdown(excerpts, quote) : ['The run could not be followed.']),
