@@ -13,6 +13,7 @@ import { testFunction } from '../../core/records/verifier/model';
 import type { AttemptsView } from '../../protocol/views/compare';
 import type { TaskView } from '../../protocol/views/trial';
 import type { Services } from '../services';
+import { markdownOf } from '../views/markdown';
 import { LONGEST_SHOWN } from './trajectory';
 import { fileIn } from './verifier';
 
@@ -29,7 +30,11 @@ export function task(services: Services, params: OfTrial): TaskView {
     services.view.attemptsAt(open.trial.summary).map(({ trial }) => trial),
   );
   const view = {
-    instruction: instruction && { ...instruction, text: clip(instruction.text, LONGEST_SHOWN) },
+    instruction: instruction && {
+      ...instruction,
+      text: clip(instruction.text, LONGEST_SHOWN),
+      markdown: markdownOf(instruction.text),
+    },
     commands: taskCommands(open.trial.summary, { hidesModel: true }),
   };
   if (!found) return view;

@@ -19,6 +19,7 @@ import type { Target, TrialView } from '../../protocol/views/trial';
 import type { OpenTrial } from '../openTrials';
 import type { Services } from '../services';
 import { allFields, type Field } from '../views/fields';
+import { markdownOf } from '../views/markdown';
 import { reviewView } from '../views/review';
 import { skeletonOf, stepView } from '../views/steps';
 import { scanView } from '../views/summary';
@@ -102,8 +103,9 @@ export function text(
   params: OfStep & { field: string; query?: string; occurrence?: number },
 ): TextWindow {
   const { query, occurrence = 0 } = params;
-  const whole = fieldAt(services.trials.get(params.trial), params.step, params.field).text;
-  if (whole.length <= LONGEST_SHOWN) return { text: whole, partial: false, occurrence };
+  const { text: whole, style } = fieldAt(services.trials.get(params.trial), params.step, params.field);
+  if (whole.length <= LONGEST_SHOWN)
+    return { text: whole, markdown: style === 'markdown' ? markdownOf(whole) : undefined, partial: false, occurrence };
   const plain = withoutColours(whole);
   const offsets = query ? Array.from(occurrences(plain, query), ({ index }) => index) : [];
   const start = Math.max(0, (offsets[occurrence] ?? 0) - 2000);

@@ -5,6 +5,7 @@ import { PART_KINDS, type Action, type Step, type Trajectory } from '../../core/
 import { detailText } from '../../core/records/trajectory/texts';
 import type { FieldView, PartView, Skeleton, StepView } from '../../protocol/views/steps';
 import { fieldsOf, type Field } from './fields';
+import { markdownOf } from './markdown';
 
 const TAIL_LINES = 4;
 
@@ -120,7 +121,9 @@ export function stepView(trajectory: Trajectory, index: number): StepView | unde
     usage: step.usage,
     resultOf: step.resultOf,
     missingSubagents: step.missingSubagents?.slice(0, 20),
-    fields: own.map((field) => previewOwn(field, step.source, task)),
+    fields: own
+      .map((field) => previewOwn(field, step.source, task))
+      .map((view) => ({ ...view, markdown: markdownOf(view.text) })),
     media: step.resultOf === undefined ? step.media : [],
     parts: [
       ...step.actions.map((action, part): PartView => {

@@ -1,13 +1,21 @@
 /** A trajectory as a page draws it. */
 import type { ActionKind, ActionStatus, Media, Usage } from '../../core/records/trajectory/model';
 
+export type MarkdownNode =
+  string | { tag: string; props?: { class?: string; value?: number }; children: MarkdownNode[] };
+
+/** A text, with its elements if it is shown as Markdown. */
+export interface Prose {
+  text: string;
+  markdown?: MarkdownNode[];
+}
+
 /** A piece of a step's text. A long one comes as its first and last lines, and the page asks for the rest. */
-export interface FieldView {
+export interface FieldView extends Prose {
   key: string;
   style: 'markdown' | 'code' | 'diff' | 'output' | 'caption';
   language?: string;
   label?: string;
-  text: string;
   /** With `isTask`, the text is not the field's start but the instruction within it. */
   folded?: { lines: number; chars: number; tail: string; isTask?: boolean };
 }
@@ -55,8 +63,7 @@ export interface Skeleton {
   >;
 }
 
-export interface TextWindow {
-  text: string;
+export interface TextWindow extends Prose {
   /** The text is too long to show whole. */
   partial: boolean;
   /** Which occurrence in `text` is the one that was asked for. */

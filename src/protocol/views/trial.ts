@@ -15,7 +15,7 @@ import type { Criterion, TestCounts, TestResult } from '../../core/records/verif
 import type { GroupScore } from '../../core/review/scores/groups';
 import type { SummaryView } from './passes';
 import type { ReviewView } from './review';
-import type { Skeleton, StepView } from './steps';
+import type { Prose, Skeleton, StepView } from './steps';
 
 export interface StepPlace {
   step: number;
@@ -117,7 +117,7 @@ export interface VerifierView {
 }
 
 export interface TaskView {
-  instruction?: Instruction;
+  instruction?: Instruction & Prose;
   commands: TaskCommands;
   found?: {
     folder: string;

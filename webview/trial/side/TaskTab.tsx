@@ -24,7 +24,7 @@ function Instruction({ instruction }: Pick<TaskView, 'instruction'>): VNode {
       </div>
       {instruction ? (
         <div data-source="instruction">
-          <Markdown text={instruction.text} raw={raw} />
+          <Markdown {...instruction} raw={raw} />
         </div>
       ) : (
         <p class="muted">Neither this trial nor another with the same task checksum records it.</p>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { formatBytes, plural } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
-import type { FieldView } from '../../../src/protocol/views/steps';
+import type { FieldView, Prose } from '../../../src/protocol/views/steps';
 import { Button } from '../../controls/basics';
 import { attempt } from '../../controls/Toast';
 import { classes } from '../../shared/classes';
@@ -22,8 +22,9 @@ export interface Folds {
   match?: Match;
 }
 
-function Body({ field, text, raw }: { field: FieldView; text: string; raw: boolean }): VNode {
-  if (field.style === 'markdown') return <Markdown text={text} raw={raw} />;
+function Body({ field, shown, raw }: { field: FieldView; shown: Prose; raw: boolean }): VNode {
+  const { text, markdown } = shown;
+  if (field.style === 'markdown') return <Markdown text={text} markdown={markdown} raw={raw} />;
   if (field.style === 'caption') return <div class="text muted">{plainText(text)}</div>;
   if (field.style === 'output') return <Output text={text} />;
   return field.style === 'diff' ? (
@@ -84,7 +85,7 @@ export function Field({
     >
       {label !== undefined && <div class="field-label text">{plainText(label)}</div>}
       <div class={classes('field-body', scrolls && 'scrolls')} tabIndex={scrolls ? 0 : undefined}>
-        <Body field={field} text={whole.data?.text ?? field.text} raw={raw || match !== undefined} />
+        <Body field={field} shown={whole.data ?? field} raw={raw || match !== undefined} />
       </div>
       {foldRow}
       {folded?.tail && !whole.data && (

@@ -8,6 +8,12 @@ import { callsInMessage, type RecordedCall } from './messageCalls';
 const THINK_END = /(?<!`)<\/think(?:ing)?>/;
 const THINK_START = /(?<!`)<think(?:ing)?>/;
 
+function joined(texts: string[]): string {
+  const kept = texts.map((text) => text.trim()).filter(Boolean);
+  // A set reads each text to hash it.
+  return (kept.length > 1 ? [...new Set(kept)] : kept).join('\n\n');
+}
+
 /** Chat templates often put the opening tag in the prompt, so a reply may hold only the closing one. */
 function separateThinking(step: Step): void {
   if (!step.message.includes('think')) return;
@@ -20,8 +26,6 @@ function separateThinking(step: Step): void {
     (inside.length || index === pieces.length - 1 ? said : thought).push(before);
     thought.push(inside.join('\n'));
   });
-  const joined = (texts: string[]): string =>
-    [...new Set(texts.map((text) => text.trim()))].filter(Boolean).join('\n\n');
   step.message = joined(said);
   step.reasoning = joined(thought) || undefined;
 }

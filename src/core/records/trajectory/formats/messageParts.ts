@@ -65,12 +65,12 @@ export function unreadFields(message: Fields): string {
 }
 
 function readResult(holder: Fields, callId: unknown): RecordedResult {
-  const content = readContent(holder.content);
+  const { text, media } = readContent(holder.content);
   const failed = holder.is_error ?? holder.isError;
-  const stated = failed === true ? /^Exit code (-?\d+)(?:\n|$)/.exec(content.text) : null;
+  const stated = failed === true ? /^Exit code (-?\d+)(?:\n|$)/.exec(text) : null;
   return {
-    ...content,
-    text: content.text.slice(stated?.[0].length),
+    text: text.slice(stated?.[0].length),
+    media,
     callId: asName(callId),
     exitCode: asNumber(
       holder.exit_code ?? asFields(holder.details).exitCode ?? asFields(holder.extra).returncode ?? stated?.[1],
