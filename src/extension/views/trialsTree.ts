@@ -187,9 +187,11 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
     this.followed = address;
     this.soon('follow', QUIET_MS * 2, async () => {
       await this.ensureListed();
+      if (!this.view.visible) return;
+      this.revealed = await this.backend.engine.treePath(address, this.grouping);
+      // A reveal brings the view back, so nothing may be awaited between this look and it.
       const { visible, selection } = this.view;
       if (!visible || (selection.length > 1 ? !hasMoved : selection[0]?.address === address)) return;
-      this.revealed = await this.backend.engine.treePath(address, this.grouping);
       const node = this.revealed.at(-1);
       // A redraw can overtake the reveal, which then has nothing to select.
       const tryAgain = (): unknown =>
