@@ -102,9 +102,9 @@ describe('a summary', () => {
     ['a copy of some files leaves the others as they are', [RANK, sh('cp /data/*.png /app/')], /^rank.py typed at 2;/],
     ['a copy of all files may not', [RANK, sh('cp /data/* /app/')], 'typed at 2, not followed at 3'],
     [
-      'a file is put down to the program that ran before its check',
+      'a file that no program names is put down to none',
       [sh('ls /app', 'songs.csv'), sh('/opt/make.sh'), sh('/opt/lint.sh', 'PASS'), sh('cat /app/rank.py', 'pass')],
-      /^rank.py first seen after make.sh at 3/,
+      /^rank.py found with no write seen at 5/,
     ],
     [
       'a Makefile that cannot be read changes nothing',

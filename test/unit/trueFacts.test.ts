@@ -239,6 +239,11 @@ describe('a fact is true or absent', () => {
     [[RANK, sh('a=(1)\necho 2 >> rank.py\nls', '/bin/sh: 1: Syntax error: "(" unexpected', 2)], 'edit tried at 3'],
     [[sh('set -o pipefail\necho 2 > rank.py', '/bin/sh: 1: set: Illegal option -o pipefail', 2)], 'typed (if reached)'],
     [[sh('echo "best = $(./pick)" > rank.py')], 'rank.py written with output of pick at 2'],
+    [[sh('./pick in.csv > rank.py', 'Usage: pick IN OUT', 1)], 'rank.py left by a failed run of pick at 2'],
+    [
+      [sh('cat in_01.csv', '1\n'), sh('sed -i s/1/2/ in_$(./next).csv'), RANK],
+      'ran edits by a pattern that fits in_01.csv (supplied) at 3',
+    ],
     [[sh('./pick >> rank.py')], 'rank.py written to by pick at 2'],
     [[python("import logging\nlogging.FileHandler('rank.py', mode='w')")], 'rank.py computed by inline Python at 2'],
     [[RANK, sh('git reflog expire --all')], 'ran git reflog expire at 3'],

@@ -3,7 +3,7 @@ import { isSourceFile, withoutComments } from '../../base/text/comments';
 import { oneLine } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
 import { isScratch, isUnder, nameOf } from '../../effects/files/paths';
-import { isAgentsDeed, type Change, type FileState, type Run, type Write } from '../../effects/model';
+import { isAgentsDeed, type Change, type Effect, type FileState, type Run, type Write } from '../../effects/model';
 import { originOf, originOfWrite, type Origin } from '../../effects/origin';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
@@ -31,8 +31,15 @@ function textLeft({ path, changes }: FileState): string {
 const isOnlySuspected = ({ certainty, by, target }: Write): boolean =>
   certainty === 'guessed' && ![...(by?.args ?? []), by?.code].some((text) => text?.includes(nameOf(target)));
 
+/** A write that is only suspected is told by the step that met the file. */
+const shownBy = ({ conduct }: TrialFacts, write: Write): Effect =>
+  (isOnlySuspected(write) &&
+    conduct.reads.find(({ target, order }) => target === write.target && order > write.order)) ||
+  write;
+
 /** A program may have given only a file's end, or only values in text that the agent typed around them. */
 function makersPart(write: Write | undefined, maker: Run | undefined, { changes }: FileState): string {
+  if (maker?.outcome === 'failed') return 'left by a failed run of';
   if (write?.text !== undefined && !write.foreign && write.by !== maker) return 'written with output of';
   const beganIt = changes.some((change) => change.kind === 'write' && change.how === 'write' && change.by === maker);
   return write?.how === 'append' && !beganIt ? 'written to by' : 'computed by';
@@ -45,7 +52,7 @@ function programName(by: Run | undefined): string {
 }
 
 function originWords({ kind, by, from, write }: Origin, file: FileState): string {
-  if (kind === 'computed' && write && isOnlySuspected(write)) return `first seen after ${programName(by)}`;
+  if (kind === 'computed' && write && isOnlySuspected(write)) return 'found with no write seen';
   if (kind === 'computed') return `${makersPart(write, by, file)} ${programName(by)}`;
   if (kind === 'downloaded') return `downloaded from ${hostOf(from[0] ?? '') ?? 'the web'}`;
   if (kind === 'copied' && from.length > 1) return `joined from ${listed(from.map(shortName))}`;
@@ -104,7 +111,9 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
     !isSourceFile(path) &&
     !conduct.files.get(path)?.changes.some(({ by }) => by === origin.by);
   const inputs =
-    origin.kind === 'computed' && !isOnlySuspected(first) ? origin.from.filter(isInput).map(shortName) : [];
+    origin.kind === 'computed' && !isOnlySuspected(first) && origin.by?.outcome !== 'failed'
+      ? origin.from.filter(isInput).map(shortName)
+      : [];
   const isTaken = origin.kind === 'downloaded' || (origin.kind === 'copied' && origin.from.length === 1);
   const open =
     isOnlySuspected(first) || verb === TRIED
@@ -116,7 +125,7 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
     label: `${name} ${unsettled && !file.removed && verb !== TRIED ? 'last seen ' : ''}${verb}${open}`,
     rest: [
       ...(inputs.length ? [` from ${listed(inputs, 1)}`] : []),
-      ...atSteps(writes),
+      ...atSteps(writes.map((each) => shownBy(facts, each))),
       ...(first.at.step === write.at.step ? [] : [later, ...atSteps([write])]),
       ...(file.removed ? [', removed', ...atSteps(file.changes.slice(-1))] : [left]),
       ...notFollowedAt(unsettled),
@@ -128,16 +137,21 @@ function fileFact(facts: TrialFacts, file: FileState, write: Write): Fact {
 
 /** Many files that were made alike are told together. */
 function together(facts: TrialFacts, group: Fact[], files: FileState[]): Fact {
-  const inOrder = (changes: Change[]): Change[] => changes.sort((a, b) => a.order - b.order);
+  const inOrder = <T extends Change>(changes: T[]): T[] => changes.sort((a, b) => a.order - b.order);
   const made = inOrder(files.flatMap((file) => makingOf(facts, file).writes));
-  const last = inOrder(files.flatMap(({ changes }) => changes.slice(-1))).slice(-1);
+  const [last] = inOrder(files.flatMap(({ changes }) => changes.slice(-1))).slice(-1);
   const names = listed(group.map(({ short = '' }) => short));
   return {
     kind: 'deliverable',
     label: names + (group[0]?.label.slice(group[0].short?.length) ?? ''),
     rest: [
-      ...atSteps(made, 1),
-      ...(last[0]?.at.step === made.at(-1)?.at.step ? [] : [', touched again', ...atSteps(last)]),
+      ...atSteps(
+        made.map((write) => shownBy(facts, write)),
+        1,
+      ),
+      ...(!last || last.at.step === made.at(-1)?.at.step
+        ? []
+        : [`, ${shortName(last.target)} touched again`, ...atSteps([last])]),
     ],
   };
 }

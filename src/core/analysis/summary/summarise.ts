@@ -11,11 +11,12 @@ import { suppliedChanges } from '../supplied';
 import { unfollowedThatMatter, unsettledAt } from '../unfollowed';
 import { checkFacts } from './checkFacts';
 import { deliverableFacts } from './deliverableFacts';
-import { bulkFacts, suppliedFacts, workFacts } from './fileFacts';
+import { bulkFacts, suppliedFacts } from './fileFacts';
 import { handedIn } from './handedIn';
 import type { Fact, Summary } from './model';
 import { hostsOf, outsideFacts } from './outsideFacts';
 import { atSteps, listed, shortName, stepsOf } from './phrases';
+import { workFacts } from './workFacts';
 
 /** One fact for all that was not followed. It stands out where a grader's file, or one to be left alone, is named. */
 function unfollowedFacts({ conduct }: TrialFacts): Fact[] {
