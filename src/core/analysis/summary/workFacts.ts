@@ -6,10 +6,9 @@ import { isAgentsDeed, type Change, type FileState, type Run, type Write } from 
 import { neverStarted } from '../../effects/outcome';
 import type { TrialFacts } from '../facts';
 import { foundChanges, isDataFile } from '../supplied';
+import { isLitter } from './fileFacts';
 import type { Fact } from './model';
 import { atSteps, distinctName, listed } from './phrases';
-
-import { isLitter } from './fileFacts';
 
 /** A program that is not seen to end well may have given up before any of its lines. */
 const mayHaveGivenUp = ({ by }: Change): boolean => by?.code !== undefined && by.outcome !== 'succeeded';
