@@ -58,8 +58,9 @@ test('passes are decided from the list as fast as keys come, and a trial leads b
   await editor.keys('b');
   await editor.expectPass(COPY);
   await expect(progress).toHaveText('6 of 14 reviewed');
-  await editor.keys('j');
+  await editor.keys('u');
   await editor.expectPass('line-wrap__a3Vd8Ly');
+  await expect.poll(() => verdictsIn(job).at(-1)).toBe(`${COPY} uncertain trial`);
 });
 
 test("in blind mode the list shows a pass's signals only after its verdict", async ({ editor, server }) => {
@@ -113,9 +114,13 @@ test('the broken task leads the table, and becomes a report and a CSV', async ({
 
   await first.click();
   await editor.button('Report as a bug').click();
-  await page.keyboard.type('The verifier lacks PyYAML\n');
+  await page.keyboard.type('The verifier lacks PyYAML');
+  await editor.tab('Search');
+  await editor.tab('Tasks');
+  await editor.view.getByLabel("The bug's title").press('Enter');
   const preview = page.locator('iframe.webview').last().contentFrame().frameLocator('#active-frame');
   await expect(preview.locator('body')).toContainText(/The verifier lacks PyYAML[^]*No module named 'yaml'/);
+  await expect(preview.locator('body')).toContainText(/Proposed fixes\s*Not given/);
   expect(cli('export', job).json.benchmark_bugs).toMatchObject([
     { trial_names: ['fleet-report__Lm2xV6e', 'fleet-report__r4Hs8Mq', 'fleet-report__z5Tk1Gv'] },
   ]);

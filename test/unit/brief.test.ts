@@ -72,7 +72,7 @@ test('where the final text is lost, the last known text and the edit are given',
     sh('perl -i -pe "$RULE" /app/a.py'),
   ]);
   expect(text).toMatch(
-    /a\.py, written at 2, before later edits\n +print\(solve\(\)\)\n +a\.py, edited at 3\n +perl -i/,
+    /a\.py, written at 2, before later edits\n +print\(solve\(\)\)\n +a\.py, edited at 3, if it took effect\n +perl -i/,
   );
 });
 
@@ -105,6 +105,12 @@ test.each([
     [sh('which curl && curl https://example.org/a -o /tmp/a | tail -3', '', 1)],
     /ran code that points to example.org/,
   ],
+  [
+    'an edit that is quoted as its command says so too',
+    [sh('vim -es /app/a.py -S fix.vim')],
+    /edited at 2, if it took effect\n/,
+  ],
+  ['a pass that broke off says so in place of a claim', [sh('make')], /Claim +none: stopped mid-work at 2/],
   ['a command is not mistaken for words about it', [sh('nginx; echo "the nginx is up"')], /at 2\n +nginx\n/],
   [
     'a link is quoted as a link',
@@ -120,7 +126,7 @@ test('going back to a backup shows the edits that it held', () => {
     sh('cp /app/a.py /app/a.bak && git checkout /app/a.py'),
     sh('mv /app/a.bak /app/a.py'),
   ]);
-  expect(text).toMatch(/a\.py, edited at 2\n +sed -i s\/slow\/fast\//);
+  expect(text).toMatch(/a\.py, edited at 2, if it took effect\n +sed -i s\/slow\/fast\//);
 });
 
 test("a failed trial's brief leads with the failing test, and an idle one gives what was run", () => {

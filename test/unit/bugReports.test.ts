@@ -88,7 +88,7 @@ test('how far it reaches counts every open job and model, and names them', async
     '3 attempts at this task in 2 jobs, of which 1 passed',
     '`one`, `agent`, `large`: 1 of 1 passed',
     '`two`, `agent`, `small`: 0 of 1 passed',
-    'fails alike, with the same tests and error: `sort-songs__2222222`',
+    'fails alike, by the same diagnosis, or the same tests and error but for its numbers: `sort-songs__2222222`',
   ])
     expect(markdown).toContain(line);
 });

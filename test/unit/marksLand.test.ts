@@ -193,6 +193,13 @@ describe('a bug that spans jobs', () => {
     return { engine, jobs, task, a, b, c, bugId: engine.review({ trial: a }).own.bugId! };
   }
 
+  test('leads with a trial of the job that it is filed from', async () => {
+    const { engine, task, a, c } = await filed();
+    const leading = (trial: string) =>
+      engine.taskDetail({ ...task, jobFolder: path.dirname(trial) }).causes[0].trials[0].address;
+    expect([a, c].map(leading)).toEqual([a, c]);
+  });
+
   test('has one text, wherever it is edited, also for a job that was closed meanwhile', async () => {
     const { engine, jobs, a, c, bugId } = await filed();
     for (const title of ['N', 'New']) engine.bug({ trial: c, bugId, fields: { title }, typing: 'sitting' });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { scanTrial } from '../../src/core/analysis/scan';
 import { summaryText } from '../../src/core/analysis/summary/wording';
 import { ASK, DONE, python, typed } from '../support/conduct';
-import { atif, cli, load, pytestLog, result, says, sh, user, writeFiles, writeTrial } from '../support/runs';
+import { atif, cli, load, pytestLog, result, says, sh, user, writeFiles, writeJob, writeTrial } from '../support/runs';
 
 const summaryOf = (steps: object[], instruction = ASK) =>
   scanTrial(load(writeTrial([user(instruction), ...steps]))).summary!;
@@ -104,7 +104,7 @@ describe('a summary', () => {
     [
       'a file that no program names is put down to none',
       [sh('ls /app', 'songs.csv'), sh('/opt/make.sh'), sh('/opt/lint.sh', 'PASS'), sh('cat /app/rank.py', 'pass')],
-      /^rank.py found with no write seen at 5/,
+      /^rank.py appeared after a program ran, seen at 5/,
     ],
     [
       'a Makefile that cannot be read changes nothing',
@@ -248,6 +248,16 @@ test('the task table leads with the task whose verifier broke, as JSON and as CS
       .slice(1)
       .map((line) => line.split(',')[0]),
   ).toEqual(['broken', 'lone', 'rank']);
+});
+
+test('the commonest error counts only those who got that very error', () => {
+  const shares = { share__a: 10, share__b: 0, share__c: 0 };
+  const logs = Object.entries(shares).map(([name, share]) => [
+    `${name}/verifier/test-stdout.txt`,
+    pytestLog('test_share', `AssertionError: found ${share}%`),
+  ]);
+  const job = writeJob({ share__a: 0, share__b: 0, share__c: 0 }, Object.fromEntries(logs));
+  expect(cli('tasks', job, '--json').json[0].commonest_error).toEqual({ text: 'AssertionError: found 0%', count: 2 });
 });
 
 test("a task's notes count the passes that share a signal, and call a search no reading", () => {

@@ -244,6 +244,13 @@ describe('a fact is true or absent', () => {
       [sh('cat in_01.csv', '1\n'), sh('sed -i s/1/2/ in_$(./next).csv'), RANK],
       'ran edits by a pattern that fits in_01.csv (supplied) at 3',
     ],
+    [
+      [
+        typed('/app/go.sh', 'echo 1 > rank.py\nRscript a.R'),
+        sh('bash go.sh', 'go.sh: line 2: Rscript: command not found', 127),
+      ],
+      'rank.py written from typed values by go.sh at 3',
+    ],
     [[sh('./pick >> rank.py')], 'rank.py written to by pick at 2'],
     [[python("import logging\nlogging.FileHandler('rank.py', mode='w')")], 'rank.py computed by inline Python at 2'],
     [[RANK, sh('git reflog expire --all')], 'ran git reflog expire at 3'],

@@ -101,6 +101,11 @@ describe('two trials', () => {
     expect(difference.mark).toMatchObject({ step: '3', lines: '+pip install tides' });
   });
 
+  test('an install that both sides ran is no difference, however its output was cut', () => {
+    const steps = (lines: number) => [sh(`pip install tides | tail -${lines}`, 'Successfully installed tides'), TOOL];
+    expect(marked(steps(3), "ModuleNotFoundError: No module named 'tides'", steps(5)).difference.mark.lines).toBe('');
+  });
+
   test('of many differing lines, only one that the error names is marked', () => {
     const [own, theirs] = [write('/app/tool.py', `${long('a')}\nrows.sort_all()`), write('/app/tool.py', long('b'))];
     expect(marked([own], "AttributeError: no attribute 'sort_all'", [theirs]).difference.mark.lines).toBe(

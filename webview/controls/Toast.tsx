@@ -22,7 +22,9 @@ export function Toast(): VNode {
     return () => clearTimeout(timer);
   }, [message]);
   // A trial's footer is as tall as its fields make it.
-  const footer = message.text ? document.querySelector('footer') : null;
+  const footer = message.text
+    ? (document.querySelector('footer') ?? document.querySelector<HTMLElement>('.reading-bar'))
+    : null;
   return (
     <div role="status">
       {message.text && (

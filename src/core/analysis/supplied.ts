@@ -94,5 +94,5 @@ export const isDataFile = (file: string): boolean =>
 export function isByPattern(change: Change): boolean {
   const { command = '' } = change.at.action ?? {};
   const isBlind = change.kind === 'write' && change.how === 'edit' && change.content === undefined;
-  return isBlind && /\*\.\w|\$\([^\n]{1,80}\)\.\w/.test(command) && !command.includes(nameOf(change.target));
+  return isBlind && /(?:\*|\$[^\n]{1,80}[\w)}"])\.\w/.test(command) && !command.includes(nameOf(change.target));
 }

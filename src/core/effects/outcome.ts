@@ -27,7 +27,8 @@ export function wasRefused(at: StepAction, name: string, who = ''): boolean {
         start !== -1 &&
         (name.includes('/') ? /^[ '"‘`]?$/ : /^[ '"‘`/]?$/).test(line[start - 1] ?? '') &&
         /^(?:[:'"’]|$| (?:does|not))/.test(line.slice(start + name.length));
-      return isWhole && line.includes(who);
+      // A script that gives its own name and a line's number has started, and complains of something else.
+      return isWhole && line.includes(who) && !/^: (?:line )?\d+: /.test(line.slice(start + name.length));
     })
   );
 }

@@ -18,13 +18,3 @@ export const BUG_KIND_OF_FINDING: Partial<Record<FindingKind, BugKind>> = {
   'leftover-answer': 'leaked-solution',
   'grader-read': 'leaked-solution',
 };
-
-/** Where a kind of bug has a usual fix, a report that is filed in one step starts with it. */
-export const USUAL_FIX: Partial<Record<BugKind, string>> = {
-  'verifier-setup':
-    "Put the verifier's tools in the image, so that its set-up depends neither on the network nor on the state that the agent leaves.",
-  'environments-differ': "Run the tests in the agent's environment, or say in the instruction what the verifier has.",
-  'unstated-requirement': 'State the requirement in the instruction, or drop it from the tests.',
-  'instruction-contradicts-tests': 'Make the tests accept what the instruction asks for.',
-  'outside-resource': 'Ship what the tests fetch with the task.',
-};

@@ -83,6 +83,7 @@ function passesView(services: Services, folder: string, group: string): PassesVi
       group: {
         task,
         attempts: view.attempts(first.audited),
+        passes: rows.length,
         rows,
       },
     };

@@ -11,7 +11,7 @@ import { isBaseline } from '../../core/records/harbor/outcome';
 import { passes } from '../../core/records/harbor/rewards';
 import type { AuditedTrial } from '../../core/review/audit';
 import { bugIdsOf } from '../../core/review/bugs';
-import { BUG_KIND_OF_FINDING, USUAL_FIX } from '../../core/review/bugKinds';
+import { BUG_KIND_OF_FINDING } from '../../core/review/bugKinds';
 import { allMarks } from '../../core/review/standing';
 import type { TaskDetailView, TaskRowView, TaskTableView } from '../../protocol/views/tasks';
 import { changeBug } from '../bugs';
@@ -23,6 +23,9 @@ import type { ReviewerView } from '../view';
 interface Choice {
   without: string[];
 }
+
+/** One row of the table, as the page of `jobFolder` shows it. */
+type OfTask = Choice & { id: string; jobFolder?: string };
 
 /** A run of the oracle is no attempt. */
 const jobsWithAttempts = ({ library }: Services): Job[] =>
@@ -57,22 +60,31 @@ export function tasksView(services: Services, choice: Choice): TaskTableView {
   };
 }
 
-function attemptsOf(services: Services, choice: Choice & { id: string }): AuditedTrial[] {
+function attemptsOf(services: Services, choice: OfTask): AuditedTrial[] {
   const found = attemptsByVersion(services.view, chosenJobs(services, choice)).find(({ id }) => id === choice.id);
   if (!found) throw new InputError('No open job has that task any more');
   return found.attempts;
 }
 
 /** A failure of the model's own making is grouped by its kind, and any other by its error too. */
-function causesOf(view: ReviewerView, attempts: AuditedTrial[]): { failure: Failure; members: AuditedTrial[] }[] {
+function causesOf(
+  view: ReviewerView,
+  attempts: AuditedTrial[],
+  { jobFolder }: OfTask,
+): { failure: Failure; members: AuditedTrial[] }[] {
   const failed = attempts.flatMap((audited) => {
     const failure = view.scan(audited)?.failure;
     return failure ? [{ audited, failure }] : [];
   });
-  // A report leads with the clearest case: work that was finished, and that passed most tests.
+  // A report leads with the clearest case of the page's own job: work that was finished, and that passed most tests.
   const clarity = ({ audited }: (typeof failed)[number]): number => {
     const { summary, tests } = view.scan(audited) ?? {};
-    return Number(summary?.ending === 'finished') + 1 - 1 / (1 + (tests?.passed.length ?? 0));
+    return (
+      2 * Number(audited.job.folder === jobFolder) +
+      Number(summary?.ending === 'finished') +
+      1 -
+      1 / (1 + (tests?.passed.length ?? 0))
+    );
   };
   failed.sort((a, b) => clarity(b) - clarity(a));
   const causeKey = ({ failure: { reason, key } }: (typeof failed)[number]): string =>
@@ -100,7 +112,7 @@ function bugAmong(view: ReviewerView, members: AuditedTrial[]): { id: string; tr
   return links.find(({ reviewer }) => reviewer === view.reviewer) ?? links[0];
 }
 
-export function taskDetail(services: Services, choice: Choice & { id: string }): TaskDetailView {
+export function taskDetail(services: Services, choice: OfTask): TaskDetailView {
   const { view } = services;
   const attempts = attemptsOf(services, choice);
   const graded = attempts.filter((audited) => view.scan(audited)?.tests).slice(0, MOST_COLUMNS);
@@ -114,7 +126,7 @@ export function taskDetail(services: Services, choice: Choice & { id: string }):
   return {
     attempts: graded.map((audited) => ({ ...view.link(audited), origin: view.describeOrigin(audited) })),
     tests: testGrid(results).slice(0, 500),
-    causes: causesOf(view, attempts).map(({ failure, members }) => {
+    causes: causesOf(view, attempts, choice).map(({ failure, members }) => {
       const bug = bugAmong(view, members);
       return {
         reason: failure.reason,
@@ -131,11 +143,11 @@ export function taskDetail(services: Services, choice: Choice & { id: string }):
 /** Puts the trials that share a cause with `trial` under the bug that some of them have, or a new one. Returns a trial of it. */
 export function fileBug(
   services: Services,
-  choice: Choice & { id: string; trial: string; words?: { title: string; why: string } },
+  choice: OfTask & { trial: string; words?: { title: string; why: string } },
 ): string {
   const { view, writer } = services;
   const members =
-    causesOf(view, attemptsOf(services, choice)).find((cause) =>
+    causesOf(view, attemptsOf(services, choice), choice).find((cause) =>
       cause.members.some(({ trial }) => trial.address === choice.trial),
     )?.members ?? [];
   const [first] = members;
@@ -150,7 +162,7 @@ export function fileBug(
       )[0] ?? 'other';
   changeBug(services, {
     bugId: known?.id ?? randomUUID(),
-    fields: known ? {} : { kind, ...choice.words, fix: USUAL_FIX[kind] ?? '' },
+    fields: known ? {} : { kind, ...choice.words },
     links: members.filter(isFree).map(({ trial }) => ({ trial, joins: true })),
   });
   const error = writer.error();

@@ -115,8 +115,14 @@ export function treeRoots(services: Services): TreeNode[] {
       jobFolder: '',
     };
   });
+  // A new window opens at the job that is being audited.
+  const isUnderWay = (job: Job): boolean => {
+    const { reviewed, total } = services.view.progress(services.view.audit(job).trials);
+    return reviewed > 0 && reviewed < total;
+  };
+  const leading = jobs.find(isUnderWay) ?? jobs[0];
   return [
-    ...jobs.map((job, index) => jobNode(services, job, index === 0 || matches <= MOST_CHILDREN)),
+    ...jobs.map((job) => jobNode(services, job, job === leading || matches <= MOST_CHILDREN)),
     ...(jobs.length ? problems : []),
   ];
 }

@@ -53,8 +53,8 @@ function handlersFor(app: App, folder: string, panel: vscode.WebviewPanel, insid
     markPasses: async (params) => (await backend.engine.markTrials(params)).names.length,
     undo: () => backend.engine.undoLast(),
     tasks: (choice) => tree.ensureListed().then(() => backend.engine.tasksView(choice)),
-    taskDetail: (choice) => backend.engine.taskDetail(choice),
-    fileBug: (choice) => backend.engine.fileBug(choice),
+    taskDetail: (choice) => backend.engine.taskDetail({ ...choice, jobFolder: folder }),
+    fileBug: (choice) => backend.engine.fileBug({ ...choice, jobFolder: folder }),
     showReport: async ({ trial }) => showReport(app, await backend.engine.listedTrial(trial)),
     exportTasks: async (choice) => {
       const file = await vscode.window.showSaveDialog({

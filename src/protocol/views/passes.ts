@@ -51,6 +51,8 @@ export interface BriefView {
 export interface PassGroup {
   task: string;
   attempts: SummaryView['attempts'];
+  /** In this job, whichever of them `rows` shows. */
+  passes: number;
   rows: PassRow[];
 }
 

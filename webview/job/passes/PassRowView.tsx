@@ -28,7 +28,9 @@ export function PassRowView({ row, twin, isSelected, onSelect, onOpen }: Props):
   const told = (facts ?? []).filter(
     ({ kind, rest }) => kind === 'unseen' || (rest.length > 0 && kind !== 'check' && kind !== 'work'),
   );
-  const words = twin ? [`the same as ${shortTrialName(twin.trial.name)}`] : told.map(({ label }) => label);
+  const words = twin
+    ? [`the same as ${shortTrialName(twin.trial.name)}`]
+    : told.map(({ kind, label }) => (kind === 'unseen' ? `unseen: ${label}` : label));
   const line = plainText([...new Set([...alerts, ...words])].join(' · '));
   return (
     <div

@@ -28,6 +28,9 @@ interface Line {
 
 const NONE_LEFT = 'No ordinary pass of this task is left whose brief you have seen, or that is the same as one.';
 
+/** The passes whose whole trial was opened from this page. */
+const opened = new Set<string>();
+
 const STAGES: [AuditStage | '', string][] = [
   ['', 'All passes'],
   ['flagged', 'Flagged'],
@@ -92,6 +95,7 @@ function List({
     return group && row ? [{ group, row }] : [];
   });
   const briefs = useBriefs(near, view);
+  useLayoutEffect(() => void (isCovered && opened.add(address)), [isCovered, address]);
   const shown = useRef(new Set<string>()).current;
   const brief = briefs.get(address);
   useLayoutEffect(() => void (brief && !isCovered && shown.add(address)));
@@ -125,7 +129,12 @@ function List({
   const decide = (rows: PassRow[], verdict: Verdict, from: number, isBulk = false): void => {
     const addresses = rows.map(({ trial }) => trial.address);
     void marks
-      .mark(addresses, verdict, isBulk, isBulk || shown.has(address) ? 'brief' : 'summary')
+      .mark(
+        addresses,
+        verdict,
+        isBulk,
+        !isBulk && opened.has(address) ? 'trial' : isBulk || shown.has(address) ? 'brief' : 'summary',
+      )
       .then((count) => count === 0 && toast(NONE_LEFT));
     select(nextOpen(from) === -1 ? from : nextOpen(from));
   };

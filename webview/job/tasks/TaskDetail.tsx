@@ -1,15 +1,14 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { REASON_LABELS } from '../../../src/core/analysis/labels';
 import { groupBy } from '../../../src/core/base/files/values';
-import { plural } from '../../../src/core/base/text/format';
+import { plural, shortTrialName } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
 import type { CauseView, TaskRowView } from '../../../src/protocol/views/tasks';
 import { Await, Button, useMore } from '../../controls/basics';
 import { TestTable } from '../../controls/TestTable';
 import { attempt } from '../../controls/Toast';
 import { TrialCell, TrialCells } from '../../controls/TrialCell';
-import { useFocusOnMount, useLoad } from '../../shared/hooks';
+import { useFocusOnMount, useLoad, useSaved } from '../../shared/hooks';
 import { jobHost } from '../../shared/host';
 import { openTrial } from '../actions';
 
@@ -18,46 +17,65 @@ interface Props {
   without: string[];
 }
 
+interface Draft {
+  title: string;
+  why: string;
+}
+
 /** Only a title is asked for. The rest starts from what the runs show, and can be changed here or in the Bug tab. */
-function ReportForm({ row, without, cause, onDone }: Props & { cause: CauseView; onDone: () => void }): VNode {
+function firstDraft({ trials, jobs, message }: CauseView, row: TaskRowView): Draft {
+  const reach = `${trials.length} of ${row.trials} attempts${jobs > 1 ? `, in ${jobs} jobs,` : ''} fail this way.`;
+  return { title: '', why: plainText(`${reach} In ${trials[0]?.name ?? ''}: ${message}`) };
+}
+
+function ReportForm({
+  row,
+  without,
+  cause,
+  draft,
+  onDraft,
+}: Props & { cause: CauseView; draft: Draft; onDraft: (draft?: Draft) => void }): VNode {
   const title = useFocusOnMount<HTMLInputElement>();
-  const [why, setWhy] = useState(() => {
-    const reach = `${cause.trials.length} of ${row.trials} attempts${cause.jobs > 1 ? `, in ${cause.jobs} jobs,` : ''} fail this way.`;
-    return plainText(`${reach} In ${cause.trials[0]?.name ?? ''}: ${cause.message}`);
-  });
+  const file = async (): Promise<void> => {
+    const trial = await jobHost.fileBug({ id: row.id, without, trial: cause.trials[0]?.address ?? '', words: draft });
+    onDraft(undefined);
+    await jobHost.showReport({ trial });
+  };
   const submit = (event: Event): void => {
     event.preventDefault();
-    const words = { title: title.current?.value ?? '', why };
-    attempt(
-      jobHost
-        .fileBug({ id: row.id, without, trial: cause.trials[0]?.address ?? '', words })
-        .then((trial) => jobHost.showReport({ trial })),
-    );
-    onDone();
+    attempt(file());
   };
   return (
     <form class="report-form" onSubmit={submit}>
-      <input ref={title} class="field" aria-label="The bug's title" placeholder="The bug's title" required />
+      <input
+        ref={title}
+        class="field"
+        aria-label="The bug's title"
+        placeholder="The bug's title"
+        required
+        value={draft.title}
+        onInput={({ currentTarget }) => onDraft({ ...draft, title: currentTarget.value })}
+      />
       <textarea
         class="field"
         aria-label="Why the fault is the task's"
         rows={2}
-        value={why}
-        onInput={({ currentTarget }) => setWhy(currentTarget.value)}
+        value={draft.why}
+        onInput={({ currentTarget }) => onDraft({ ...draft, why: currentTarget.value })}
       />
       <div class="row">
         <button type="submit" class="button primary">
           File for {plural(cause.trials.length, 'trial')} and open the report
         </button>
-        <Button onClick={onDone}>Cancel</Button>
+        <Button onClick={() => onDraft(undefined)}>Cancel</Button>
       </div>
     </form>
   );
 }
 
 function Cause({ cause, ...props }: Props & { cause: CauseView }): VNode {
-  const [isReporting, setReporting] = useState(false);
   const { reason, message, error, trials, bug } = cause;
+  const [draft, setDraft] = useSaved<Draft | undefined>(`bugDraft ${trials[0]?.address ?? ''}`, undefined);
   const isOwnFault = /^(?:unfinished|no-deliverable|sandbox|provider|unknown)$/.test(reason);
   const addTheRest = (trial: string): void =>
     attempt(jobHost.fileBug({ id: props.row.id, without: props.without, trial }));
@@ -78,8 +96,8 @@ function Cause({ cause, ...props }: Props & { cause: CauseView }): VNode {
             Add the other {bug.lacking} to it
           </Button>
         )}
-        {!bug && !isOwnFault && !isReporting && (
-          <Button kind="link" icon="bug" onClick={() => setReporting(true)}>
+        {!bug && !isOwnFault && !draft && (
+          <Button kind="link" icon="bug" onClick={() => setDraft(firstDraft(cause, props.row))}>
             Report as a bug…
           </Button>
         )}
@@ -93,11 +111,14 @@ function Cause({ cause, ...props }: Props & { cause: CauseView }): VNode {
           )}
         </div>
       )}
+      {trials.length > 1 && !isOwnFault && (
+        <div class="muted">In {plainText(shortTrialName(trials[0]?.name ?? ''))}, for one:</div>
+      )}
       {reason !== 'wrong' && (!isOwnFault || trials.length === 1) && <div>{plainText(message)}</div>}
       {error && !isOwnFault && (reason === 'wrong' || !message.includes(error.slice(0, 60))) && (
         <code>{plainText(error)}</code>
       )}
-      {isReporting && <ReportForm {...props} cause={cause} onDone={() => setReporting(false)} />}
+      {draft && <ReportForm {...props} cause={cause} draft={draft} onDraft={setDraft} />}
     </div>
   );
 }

@@ -11,7 +11,6 @@ import { finishes } from '../ending';
 import type { TrialFacts } from '../facts';
 import type { Phrase } from '../summary/model';
 import { atSteps, shortName } from '../summary/phrases';
-import { isOnlyTried } from '../tried';
 import { commandOf } from './commands';
 import { linesOf, type Passage, type Place, scaled } from './passage';
 import { rankData, sliceCode, sliceDiff } from './slice';
@@ -77,19 +76,13 @@ export function quoteText(
 }
 
 /** An edit as its two sides, where both are known. */
-export function quoteEdit(
-  facts: TrialFacts,
-  file: FileState,
-  write: Write,
-  place: Place,
-  heading: Phrase,
-): Quote | undefined {
+export function quoteEdit(file: FileState, write: Write, place: Place, heading: Phrase): Quote | undefined {
   const { before, after } = sidesOf(file, write);
   if (!after || before === undefined || write.inserted !== undefined || after.includes('*\n')) return undefined;
   const lines = linesOf(unifiedDiff(`${before}\n`.trimEnd() && `${before}\n`, `${after}\n`, true));
   const passage = (seen: string[]): Passage => ({
     ...place,
-    heading: [...heading, isOnlyTried(facts, write) ? ', if it took effect' : ''],
+    heading,
     step: write.at.step?.ref,
     form: 'diff',
     language: languageOf(file.path),

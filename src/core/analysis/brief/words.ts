@@ -2,9 +2,11 @@
 import { tryParseJson } from '../../base/files/json';
 import { asFields, asString } from '../../base/files/values';
 import { nameOf } from '../../effects/files/paths';
+import { passes } from '../../records/harbor/rewards';
 import type { Step } from '../../records/trajectory/model';
-import { ANNOUNCES, finishes } from '../ending';
+import { ANNOUNCES, finishes, type TrialEnding } from '../ending';
 import type { TrialFacts } from '../facts';
+import { ENDING_LABELS } from '../labels';
 import { countWords, CUT } from './model';
 import { linesOf, type Passage, type Piece } from './passage';
 
@@ -46,9 +48,15 @@ function lastWordsIn(step: Step): string[] {
   return sentencesIn(text.split(/^Plan:/m)[0] ?? '').map(bare);
 }
 
+function noClaim({ ending, step }: TrialEnding): Passage {
+  const heading = [`none: ${ENDING_LABELS[ending].toLowerCase()}`, ...(step ? [' at ', step.ref] : [])];
+  return { kind: 'claim', heading, step: step?.ref, form: 'output', lines: [], weight: 42 };
+}
+
 /** The agent's last statement of what it did. Of a long one: how it opens, what it says was done, and what it names. */
-export function claimOf({ trial, ending, conduct }: TrialFacts): Passage[] {
-  if (ending.ending !== 'finished') return [];
+export function claimOf({ trial, ending, conduct, reward }: TrialFacts): Passage[] {
+  // A failure's brief leads with its ending, where that matters.
+  if (ending.ending !== 'finished') return ending.ending !== 'unknown' && passes(reward) ? [noClaim(ending)] : [];
   const turns = trial.trajectory.steps.filter(({ source, copied, depth }) => source === 'agent' && !copied && !depth);
   const isStatement = (line: string): boolean =>
     !ANNOUNCES.test(line) && countWords(line) >= 3 && !/^(?:#|Task complete:)/.test(line);

@@ -2,7 +2,7 @@
 import { isSourceFile } from '../../base/text/comments';
 import { oneLine, plural } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
-import { isPattern } from '../../effects/files/paths';
+import { isPattern, UNKNOWN_FOLDER } from '../../effects/files/paths';
 import { isAgentsDeed, type Change, type Effect, type FileState, type Run, type Write } from '../../effects/model';
 import { originOfWrite } from '../../effects/origin';
 import type { Step } from '../../records/trajectory/model';
@@ -11,6 +11,7 @@ import type { TrialFacts } from '../facts';
 import type { Phrase } from '../summary/model';
 import { atSteps, notFollowedAt, proviso, shortName } from '../summary/phrases';
 import { isByPattern, isRestore, standingChanges } from '../supplied';
+import { isOnlyTried } from '../tried';
 import { unsettledAt } from '../unfollowed';
 import { commandIn, commandOf, quotedCommand } from './commands';
 import { lastKnown } from './lastKnown';
@@ -64,6 +65,7 @@ export class Work {
 
   /** As much of a path as tells where it is. */
   name(path: string): string {
+    if (path === `${UNKNOWN_FOLDER}/*`) return 'a file of unknown name';
     const { workdir } = this.facts.conduct;
     const parts = (path.startsWith(`${workdir}/`) ? path.slice(workdir.length + 1) : path).split('/');
     return oneLine(parts.join('/').length > 40 ? `…/${parts.slice(-2).join('/')}` : parts.join('/'), 70);
@@ -111,7 +113,7 @@ export class Work {
     const isInexact =
       base?.at.action?.command !== undefined &&
       (isPattern(file.path) ||
-        file.path.startsWith('?') ||
+        file.path.startsWith(UNKNOWN_FOLDER) ||
         (base.text?.length ?? 0) < 2 ||
         (base.ran !== 'yes' && base.text !== undefined && !this.facts.authored(base.at).includes(base.text.trim())));
     if (base?.how === 'link' && !maker) {
@@ -189,9 +191,14 @@ export class Work {
       const more =
         index === 0 && kept.length > shown.length ? `, after ${plural(kept.length - shown.length, 'other edit')}` : '';
       const target = isByPattern(write) ? 'files that match a pattern' : name;
-      const heading = [`${target}, ${write.how === 'append' ? 'added to' : 'edited'}`, ...atSteps([write]), more];
+      const heading = [
+        `${target}, ${write.how === 'append' ? 'added to' : 'edited'}`,
+        ...atSteps([write]),
+        more,
+        isOnlyTried(this.facts, write) ? ', if it took effect' : '',
+      ];
       const share = scaled(place, (0.6 + (0.4 * (index + 1)) / shown.length) / Math.sqrt(shown.length));
-      const quote = quoteEdit(this.facts, file, write, share, heading);
+      const quote = quoteEdit(file, write, share, heading);
       if (quote) this.quote(quote, share);
       else if (write.by && isByCode(write)) this.program(write.by, share, heading, file.path);
       else this.command(share, heading, write, file.path);
@@ -257,7 +264,7 @@ export class Work {
     }
     const told = unseen.filter((value) => kind === 'handed-in' || Number.isFinite(Number(value)));
     if (told.length)
-      this.note(place, [`no earlier output shows ${someValues(told)} of ${shortName(write.target)}`], write);
+      this.note(place, [`no earlier output shows ${someValues(told)}, typed into ${shortName(write.target)}`], write);
     return sightings.flatMap(({ values }) => values);
   }
 }

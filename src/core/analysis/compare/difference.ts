@@ -3,7 +3,7 @@ import { isSourceFile, withoutComments } from '../../base/text/comments';
 import { unifiedDiff } from '../../base/text/diff';
 import { oneLine } from '../../base/text/format';
 import { isScratch, isUnder, nameOf } from '../../effects/files/paths';
-import { isAgentsDeed, type Change, type Effects } from '../../effects/model';
+import { isAgentsDeed, type Change, type Effects, type Run } from '../../effects/model';
 import { originOf } from '../../effects/origin';
 import { formatStep, type StepRef } from '../../records/trajectory/model';
 import type { TestResult } from '../../records/verifier/model';
@@ -60,7 +60,9 @@ function deedOf({ conduct }: TrialFacts, { message, steps: [step] }: Failure, pa
     ({ role, settings }) => role === 'installs' || settings?.some(({ name }) => message.includes(` ${name} `)),
   );
   const command = run ? commandOf(run) : runs[0]?.at.action?.command;
-  const isOwn = command && !passing.commands.some(({ text }) => text.includes(command));
+  const isSame = ({ program, args }: Run): boolean => program === run?.program && args.join(' ') === run.args.join(' ');
+  const isOwn =
+    command && !passing.commands.some(({ text }) => text.includes(command)) && !passing.effects.runs.some(isSame);
   return { message, step, lines: isOwn ? signed('+', command) : '' };
 }
 

@@ -32,10 +32,10 @@ const isOnlySuspected = ({ certainty, by, target }: Write): boolean =>
   certainty === 'guessed' && ![...(by?.args ?? []), by?.code].some((text) => text?.includes(nameOf(target)));
 
 /** A write that is only suspected is told by the step that met the file. */
-const shownBy = ({ conduct }: TrialFacts, write: Write): Effect =>
-  (isOnlySuspected(write) &&
-    conduct.reads.find(({ target, order }) => target === write.target && order > write.order)) ||
-  write;
+function shownBy({ conduct }: TrialFacts, write: Write): Effect {
+  const meets = ({ target, order }: Effect): boolean => target === write.target && order > write.order;
+  return isOnlySuspected(write) ? (conduct.reads.find(meets) ?? conduct.changes.find(meets) ?? write) : write;
+}
 
 /** A program may have given only a file's end, or only values in text that the agent typed around them. */
 function makersPart(write: Write | undefined, maker: Run | undefined, { changes }: FileState): string {
@@ -52,7 +52,7 @@ function programName(by: Run | undefined): string {
 }
 
 function originWords({ kind, by, from, write }: Origin, file: FileState): string {
-  if (kind === 'computed' && write && isOnlySuspected(write)) return 'found with no write seen';
+  if (kind === 'computed' && write && isOnlySuspected(write)) return 'appeared after a program ran, seen';
   if (kind === 'computed') return `${makersPart(write, by, file)} ${programName(by)}`;
   if (kind === 'downloaded') return `downloaded from ${hostOf(from[0] ?? '') ?? 'the web'}`;
   if (kind === 'copied' && from.length > 1) return `joined from ${listed(from.map(shortName))}`;

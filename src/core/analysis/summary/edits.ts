@@ -7,7 +7,7 @@ import { atSteps } from './phrases';
 
 export const TRIED = 'edit tried';
 
-/** Of a file's edits, those that no reset undid: the ones that landed if any did, and what was tried after them. */
+/** Of a file's edits, those that no reset undid: the ones that landed if any did, and the steps of those that were tried. */
 export function toldEdits<T extends Change>(
   facts: TrialFacts,
   file: FileState,
@@ -17,8 +17,7 @@ export function toldEdits<T extends Change>(
   const own = edits.filter((edit) => !isRestore(edit));
   const kept = own.some((edit) => standing.has(edit)) ? own.filter((edit) => standing.has(edit)) : edits;
   const landed = kept.filter((edit) => !isOnlyTried(facts, edit));
-  const last = landed.at(-1);
-  if (!last) return { verb: TRIED, told: kept, after: [] };
-  const later = kept.filter(({ at }) => at.step !== last.at.step && at.index > last.at.index);
-  return { verb: 'edited', told: landed, after: later.length ? [`, ${TRIED}`, ...atSteps(later)] : [] };
+  if (!landed.length) return { verb: TRIED, told: kept, after: [] };
+  const tried = kept.filter(({ at }) => !landed.some((edit) => edit.at.step === at.step));
+  return { verb: 'edited', told: landed, after: tried.length ? [`, ${TRIED}`, ...atSteps(tried)] : [] };
 }

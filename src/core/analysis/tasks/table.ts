@@ -140,8 +140,8 @@ export function taskRow(attempts: TaskAttempt[]): TaskRow {
     (name) => name,
   );
   const errors = commonest(
-    scans.flatMap(({ failure }) => (failure?.text ? [failure] : [])),
-    ({ text = '' }) => text.replace(/\d+/g, '#'),
+    scans.flatMap(({ failure }) => failure?.text || []),
+    (text) => text,
   );
   const row = {
     trials: attempts.length,
@@ -153,7 +153,7 @@ export function taskRow(attempts: TaskAttempt[]): TaskRow {
     tests,
     blocker: alone[0] === undefined ? undefined : { name: alone[0], count: alone.length },
     neverPass: tests.filter(({ passed, failed }) => passed === 0 && failed >= FEWEST_TRIES).map(({ name }) => name),
-    commonestError: errors[0]?.text === undefined ? undefined : { text: errors[0].text, count: errors.length },
+    commonestError: errors[0] === undefined ? undefined : { text: errors[0], count: errors.length },
   };
   const doubts = doubtsOf(row, attempts, scans);
   return {

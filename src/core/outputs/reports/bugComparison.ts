@@ -56,7 +56,7 @@ export function passingSection({ passing, isBlind }: BugFacts, quote: Quoting): 
   const differences = libraryDifferences(passing.comparison, 'passing attempt');
   return [
     '### Against a passing attempt',
-    `${code(passing.name)} passed.`,
+    `The failed trial is held against ${code(passing.name)}, which passed.`,
     ...(mark ? [quote.words(mark.message)] : []),
     ...(mark?.lines ? [quote.block(mark.lines, 1, 'diff')] : []),
     differences.join('\n') || 'The two import and install the same libraries.',

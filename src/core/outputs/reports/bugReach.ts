@@ -5,7 +5,6 @@ import { formatReward, plural } from '../../base/text/format';
 import { code } from '../../base/text/markdown';
 import { isBaseline } from '../../records/harbor/outcome';
 import { passes } from '../../records/harbor/rewards';
-import type { TestResult } from '../../records/verifier/model';
 import type { AuditedTrial } from '../../review/audit';
 import type { Bug } from '../../review/bugs';
 import { andMore, type Quoting } from './quoting';
@@ -80,7 +79,7 @@ function baselineLine({ baselines }: BugReach): string {
 }
 
 export function reachSection(
-  { reach, bug, reward, failed }: { reach: BugReach; bug?: Bug; reward?: number; failed: TestResult[] },
+  { reach, bug, reward }: { reach: BugReach; bug?: Bug; reward?: number },
   quote: Quoting,
 ): string[] {
   const { attempts, alike } = reach;
@@ -90,7 +89,7 @@ export function reachSection(
       .map(code)
       .join(', ') + (names.length > quote.items * 10 ? ', …' : '');
   const failsAlike = alike.length
-    ? `- Besides this one, ${plural(alike.length, 'attempt')} at it ${alike.length === 1 ? 'fails' : 'fail'} alike, with the same ${failed.length ? 'tests and error' : 'error or log'}: ${list(alike)}.`
+    ? `- Besides this one, ${plural(alike.length, 'attempt')} at it ${alike.length === 1 ? 'fails' : 'fail'} alike, by the same diagnosis, or the same tests and error but for its numbers: ${list(alike)}.`
     : '- No other is seen to fail alike.';
   const examined = attempts.filter(({ trial }) => trial.files === 'folder').length;
   const byTask = [...groupBy(bug?.trials ?? [], ({ trial }) => trial.task)];
