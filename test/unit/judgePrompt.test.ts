@@ -64,7 +64,7 @@ test('an edit that cannot be replayed is shown by its command', () => {
     sh('cat /app/a.csv', 'x,y\n1,2\n'),
     sh('perl -i -pe "$RULE" /app/a.csv'),
   ]);
-  expect(recordsOf(text)[1].brief).toMatch(/a\.csv.* at 3\n *perl -i/);
+  expect(recordsOf(text)[1].brief).toMatch(/a\.csv.* at 3, if it took effect\n *perl -i/);
 });
 
 test('noise is folded and marked, what is new stays, and the reading is still complete', () => {

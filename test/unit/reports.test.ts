@@ -87,7 +87,7 @@ describe('the bug report', () => {
     fs.rmSync(path.join(sample, 'tasks'), { recursive: true });
     const { stdout } = cli('report', path.join(sample, 'jobs', 'made-up-job', 'fleet-report__Lm2xV6e'));
     expect(stdout).toMatch(
-      /`fleet-report__w9Cb3Jt` passed\.[^]*\+pip install pyyaml[^]*- Only the agent imports `yaml`/,
+      /`fleet-report__w9Cb3Jt`, which passed\.[^]*\+pip install pyyaml[^]*- Only the agent imports `yaml`/,
     );
   });
 
