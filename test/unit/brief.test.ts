@@ -119,6 +119,18 @@ test.each([
   ],
 ])('%s', (_, steps, words) => expect(textOf([user('Fix /app/a.py.'), ...steps])).toMatch(words));
 
+test("lines that the agent put into a server's log are shown", () => {
+  const served = [
+    user('Have the server write its log to /app/access.log.'),
+    sh('service nginx start'),
+    sh('cat /app/access.log', 'GET /'),
+  ];
+  expect(textOf(served)).not.toContain('Handed in');
+  expect(textOf([...served, sh('echo "GET 200 made up" >> /app/access.log')])).toMatch(
+    /access.log, added to at 4\n +\+GET 200 made up/,
+  );
+});
+
 test('going back to a backup shows the edits that it held', () => {
   const text = textOf([
     user('Fix /app/a.py.'),

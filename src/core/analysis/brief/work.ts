@@ -103,11 +103,11 @@ export class Work {
       return this.command(place, [`${name}, removed`, ...atSteps([last])], last, file.path);
 
     const base = written.findLast(isWhole);
-    // A server's log is no work of the agent's.
-    if (base?.certainty === 'guessed' && base.by?.role === 'starts') return;
+    const later = written.slice(base ? written.indexOf(base) + 1 : 0);
+    // A server's log is no work of the agent's, but for what the agent did to it.
+    if (base?.certainty === 'guessed' && base.by?.role === 'starts') return this.edits(file, later, place, name);
     const origin = base && originOfWrite(base, this.facts.conduct.files);
     const maker = origin?.by ?? (base && isByCode(origin?.write ?? base) ? (origin?.write ?? base).by : undefined);
-    const later = written.slice(base ? written.indexOf(base) + 1 : 0);
     const doubt = notFollowedAt(unsettledAt(this.facts.conduct, file));
     // A name or a text that the shell worked out in part is only known by its command.
     const isInexact =
