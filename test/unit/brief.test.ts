@@ -131,6 +131,16 @@ test("lines that the agent put into a server's log are shown", () => {
   );
 });
 
+test('an edit by a pattern is quoted once, however many files fit it', () => {
+  const steps = [
+    user('Get the check to pass.'),
+    sh('head -1 in_a.csv', 'x'),
+    sh('head -1 in_b.csv', 'y'),
+    sh('sed -i s/10/5/ in_$(./next).csv'),
+  ];
+  expect(textOf(steps).match(/files that match a pattern, edited at 4/g)).toHaveLength(1);
+});
+
 test('going back to a backup shows the edits that it held', () => {
   const text = textOf([
     user('Fix /app/a.py.'),

@@ -251,6 +251,10 @@ describe('a fact is true or absent', () => {
       ],
       'rank.py written from typed values by go.sh at 3',
     ],
+    [
+      [sh('cat in.csv', '1\n'), typed('/app/fix.sh', 'perl -i -pe "$RULE" in.csv'), sh('bash $PWD/fix.sh'), RANK],
+      'in.csv (supplied) edit',
+    ],
     [[sh('./pick >> rank.py')], 'rank.py written to by pick at 2'],
     [[python("import logging\nlogging.FileHandler('rank.py', mode='w')")], 'rank.py computed by inline Python at 2'],
     [[RANK, sh('git reflog expire --all')], 'ran git reflog expire at 3'],

@@ -151,6 +151,9 @@ function JobScreen({ job, tab, onTab, list, stage: [stage, setStage] }: Props): 
   );
 }
 
+/** The passes whose whole trial this page has shown. */
+const opened = new Set<string>();
+
 /** A pass opens over its list, in the same page: on the way to another page, VS Code would drop keys. */
 function App(): VNode {
   const [openPass, setOpenPass] = useState<{ open: () => Promise<TrialView> }>();
@@ -175,7 +178,10 @@ function App(): VNode {
   const onOpenPass = (address: string, target?: Target): void => {
     const release = holdInput();
     jobHost.enterTrial({ address, target }).then(
-      (view) => setOpenPass({ open: () => Promise.resolve(view) }),
+      (view) => {
+        opened.add(address);
+        setOpenPass({ open: () => Promise.resolve(view) });
+      },
       (cause: unknown) => {
         toast(messageOf(cause));
         release(false);
@@ -190,7 +196,7 @@ function App(): VNode {
     wasOnTrial.current = false;
     saved.set('isOnTrial', openPass !== undefined);
   }, [job.data, openPass]);
-  const list = { selected: pass, onSelect: setPass, onOpen: onOpenPass, isCovered: openPass !== undefined };
+  const list = { selected: pass, onSelect: setPass, onOpen: onOpenPass, opened, isCovered: openPass !== undefined };
   return (
     <>
       <Await loaded={job}>

@@ -90,9 +90,9 @@ const PROJECT_FILE =
 export const isDataFile = (file: string): boolean =>
   DATA.test(file) && !PROJECT_FILE.test(nameOf(file)) && !isSourceFile(file) && !isUnder(file, '/etc');
 
-/** Its command names files by a pattern or a substitution, and the record does not say which of them it changed. */
+/** Its command names files by a pattern, and the record does not say which of them it changed. */
 export function isByPattern(change: Change): boolean {
   const { command = '' } = change.at.action ?? {};
   const isBlind = change.kind === 'write' && change.how === 'edit' && change.content === undefined;
-  return isBlind && /(?:\*|\$[^\n]{1,80}[\w)}"])\.\w/.test(command) && !command.includes(nameOf(change.target));
+  return isBlind && (change.byPattern ?? /\*\.\w/.test(command)) && !command.includes(nameOf(change.target));
 }

@@ -55,6 +55,8 @@ export interface Write extends EffectBase {
   /** The whole file afterwards, where that is known. */
   content?: string;
   from?: string;
+  /** Part of the name that was edited is not known, and the target is one known file that fits it. */
+  byPattern?: true;
   /** The target is a folder, and which of its files changed is not known. */
   wide?: boolean;
 }

@@ -78,7 +78,7 @@ export function briefOf(facts: TrialFacts, summary: Summary, failure: Failure | 
     const cut = cutToFit(passages, words);
     const untold = passages.filter((passage) => !cut.has(passage) && /^(?:handed-in|changed)$/.test(passage.kind));
     const nameIn = ({ heading: [first] }: Passage): string =>
-      typeof first === 'string' ? (first.split(/[, ]/)[0] ?? '') : '';
+      typeof first === 'string' ? (first.split(/,| \(/)[0] ?? '') : '';
     const told = new Set([...cut.keys()].map((passage) => shortName(nameIn(passage))));
     const names = listed(
       [...untold.map(nameIn), ...skipped].map(shortName).filter((name) => !told.has(name)),

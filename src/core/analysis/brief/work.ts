@@ -190,6 +190,8 @@ export class Work {
     for (const [index, write] of shown.entries()) {
       const more =
         index === 0 && kept.length > shown.length ? `, after ${plural(kept.length - shown.length, 'other edit')}` : '';
+      // One such edit is on record for each file that fits it.
+      if (isByPattern(write) && !this.isNew(`edit ${write.at.index} ${write.text ?? ''}`, place)) continue;
       const target = isByPattern(write) ? 'files that match a pattern' : name;
       const heading = [
         `${target}, ${write.how === 'append' ? 'added to' : 'edited'}`,

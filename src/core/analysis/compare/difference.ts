@@ -60,7 +60,8 @@ function deedOf({ conduct }: TrialFacts, { message, steps: [step] }: Failure, pa
     ({ role, settings }) => role === 'installs' || settings?.some(({ name }) => message.includes(` ${name} `)),
   );
   const command = run ? commandOf(run) : runs[0]?.at.action?.command;
-  const isSame = ({ program, args }: Run): boolean => program === run?.program && args.join(' ') === run.args.join(' ');
+  const isSame = ({ program, args }: Run): boolean =>
+    run?.role === 'installs' && program === run.program && args.join(' ') === run.args.join(' ');
   const isOwn =
     command && !passing.commands.some(({ text }) => text.includes(command)) && !passing.effects.runs.some(isSame);
   return { message, step, lines: isOwn ? signed('+', command) : '' };

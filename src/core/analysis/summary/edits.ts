@@ -18,6 +18,7 @@ export function toldEdits<T extends Change>(
   const kept = own.some((edit) => standing.has(edit)) ? own.filter((edit) => standing.has(edit)) : edits;
   const landed = kept.filter((edit) => !isOnlyTried(facts, edit));
   if (!landed.length) return { verb: TRIED, told: kept, after: [] };
-  const tried = kept.filter(({ at }) => !landed.some((edit) => edit.at.step === at.step));
+  const steps = new Set(landed.map(({ at }) => at.step));
+  const tried = kept.filter(({ at }) => !steps.has(at.step));
   return { verb: 'edited', told: landed, after: tried.length ? [`, ${TRIED}`, ...atSteps(tried)] : [] };
 }

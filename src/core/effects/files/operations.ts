@@ -53,8 +53,9 @@ export function editBlindly(
   if (files.tree.isFolder(target))
     return files.writeFolder(provenance, { target, how: 'edit', text }, `${editor} may have changed it`);
   const known = isPattern(target) ? files.matching(target) : [];
-  for (const file of known.length ? known : [target])
-    files.write(provenance, { target: file, how: 'edit', text, ...sides, doubt });
+  const edit = { how: 'edit', text, ...sides, doubt } as const;
+  for (const file of known) files.write(provenance, { target: file, byPattern: true, ...edit });
+  if (!known.length) files.write(provenance, { target, ...edit });
 }
 
 interface Transfer {

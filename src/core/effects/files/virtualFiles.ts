@@ -18,7 +18,7 @@ import { FileTree } from './tree';
 
 /** What a write puts where. `doubt` says why `content` is not certain, or not known. */
 export type Writing = Pick<Write, 'target' | 'how' | 'text' | 'inserted' | 'replaced' | 'content' | 'from'> &
-  Partial<Pick<Write, 'certainty' | 'outcome'>> & { doubt?: string };
+  Partial<Pick<Write, 'certainty' | 'outcome' | 'byPattern'>> & { doubt?: string };
 
 const NO_FILE = /^\/(?:dev|proc)\//;
 const MOST_DOUBTS = 5;
