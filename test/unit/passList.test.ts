@@ -54,7 +54,7 @@ vi.mock('../../webview/shared/host', () => {
 
 function Page({ group }: any) {
   const [selected, onSelect] = useState('');
-  return h(Passes, { group, selected, onSelect, onOpen: () => {}, isCovered: false });
+  return h(Passes, { group, selected, onSelect, onOpen: () => {}, isCovered: false, opened: new Set() });
 }
 
 function reload() {
