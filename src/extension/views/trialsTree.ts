@@ -188,11 +188,12 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
     this.soon('follow', QUIET_MS * 2, async () => {
       await this.ensureListed();
       if (!this.view.visible) return;
-      this.revealed = await this.backend.engine.treePath(address, this.grouping);
+      const nodes = await this.backend.engine.treePath(address, this.grouping);
       // A reveal brings the view back, so nothing may be awaited between this look and it.
       const { visible, selection } = this.view;
       if (!visible || (selection.length > 1 ? !hasMoved : selection[0]?.address === address)) return;
-      const node = this.revealed.at(-1);
+      this.revealed = nodes;
+      const node = nodes.at(-1);
       // A redraw can overtake the reveal, which then has nothing to select.
       const tryAgain = (): unknown =>
         triesLeft && this.followed === address && this.follow(address, false, triesLeft - 1);
