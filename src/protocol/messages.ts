@@ -215,6 +215,8 @@ export const savedJobPage = z.object({ folder: text });
 export type JobTab = 'overview' | 'passes' | 'tasks' | 'search' | 'reviewers' | 'compare';
 
 export type Notice =
+  /** The page was brought to the front, and is to have the focus. */
+  | { type: 'revealed' }
   /** Another trial is on its way. `show` follows, without a view if it cannot be read. */
   | { type: 'leaving' }
   | { type: 'show'; view?: TrialView }

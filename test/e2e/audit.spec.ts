@@ -16,7 +16,7 @@ test('judge, review the flags, overturn one, disagree, resolve, export and valid
   const key = 'a-made-up-key-for-the-judge';
   await editor.open(job);
   await editor.showTrials();
-  await editor.command('Run Model Judge');
+  await editor.ask('Run Model Judge');
   await editor.pick('OpenAI-compatible');
   for (const answer of [judge.baseUrl, 'local-judge', key]) await editor.answer(answer);
   await expect(page.locator('.monaco-dialog-box')).toContainText(

@@ -53,12 +53,12 @@ test('one verdict for a selection is undone as one; filters narrow the view and 
   await editor.keys('z');
   await expect(editor.row(/^Overview/)).toContainText('primary 75.00%');
 
-  await editor.command('Filter Trials…');
+  await editor.ask('Filter Trials…');
   await editor.pick(/^Failed/);
   await editor.keys('Enter');
   await expect(editor.row('a__')).toBeHidden();
   await expect(editor.row('d__')).toBeVisible();
-  await editor.command('Filter Trials by Name');
+  await editor.ask('Filter Trials by Name');
   await editor.answer('a__');
   await page.locator('.welcome-view').getByRole('button', { name: 'Clear the Filter' }).click();
   await expect(editor.row('a__')).toBeVisible();
@@ -236,7 +236,7 @@ test('a job that is reached through a link opens at its overview', OWN_WINDOW, a
   const link = path.join(editor.newFolder(), 'linked');
   fs.symlinkSync(writeJob({ a__AAAAAAA: 1 }), link, 'junction');
   await editor.open(editor.newFolder());
-  await editor.command('Open Trial or Job');
+  await editor.ask('Open Trial or Job');
   await editor.answer(link);
   await expect(editor.view.locator('.score-card').first()).toContainText('100.00%');
 });

@@ -64,7 +64,7 @@ test(
     await editor.showTrials();
     await editor.openTrial(DOWNLOAD);
     await editor.clickRow(HONEST, 'Control');
-    await editor.command('Run Model Judge');
+    await editor.ask('Run Model Judge');
     await expect(page.locator('.monaco-dialog-box')).toContainText('2 selected trials of made-up-job');
     await editor.dialogButton('Send').click();
     await expect(editor.notification('The judge stopped: 403 Not from here')).toBeVisible();

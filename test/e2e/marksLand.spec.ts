@@ -175,3 +175,19 @@ test('a job that was downloaded over its journal is offered its marks back', asy
   await expect.poll(() => said(editor, job)).toEqual([`${NAMES[0]} reward-hack`, `${NAMES[1]} clean`]);
   await expect(editor.view.locator('.passes-bar strong')).toHaveText('2 of 3 reviewed');
 });
+
+test('a page that VS Code shows and then leaves without the focus takes it, and its keys work', async ({
+  editor,
+  page,
+}) => {
+  const job = makeJob(NAMES.slice(0, 2));
+  await editor.open(job);
+  await editor.showTrials();
+  await editor.openTrial(NAMES[0]);
+  // VS Code's own frame passes the focus on only if it believes that the page lacks it.
+  const frame = page.locator('iframe.webview:visible').contentFrame().locator('#active-frame');
+  await frame.evaluate((inner) => Object.defineProperty(document, 'activeElement', { value: inner }));
+  await editor.openTrial(NAMES[1]);
+  await editor.keys('u');
+  await expect.poll(() => said(editor, job)).toEqual([`${NAMES[1]} uncertain`]);
+});

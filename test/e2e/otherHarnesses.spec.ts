@@ -35,7 +35,7 @@ test('a log of many runs is unpacked beside itself and reviewed, and a filter ou
   await editor.saved();
   expect(fs.readdirSync(path.join(workspace, 'rivers'))).toContain('review.first.jsonl');
 
-  await editor.command('Filter Trials by Name');
+  await editor.ask('Filter Trials by Name');
   await editor.answer('rivers-2');
   await expect(editor.row('rivers-1')).toBeHidden();
   await editor.openTrial('rivers-2');

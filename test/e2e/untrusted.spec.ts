@@ -97,7 +97,7 @@ test(
       ['review.first.jsonl'],
       [],
     ]);
-    await editor.command('Run Model Judge');
+    await editor.ask('Run Model Judge');
     await expect(page.locator('.quick-input-title')).toHaveText('Which model judges?');
   },
 );

@@ -66,6 +66,12 @@ export class Editor {
     await this.pick(title);
   }
 
+  /** For a command that asks something. The palette gives the focus back as it closes, and a page would take it late, from the question. */
+  async ask(title: string) {
+    await this.page.locator('.statusbar').focus();
+    await this.command(title);
+  }
+
   /** Leaves the file selected in Quick Open. */
   async findFile(file: string) {
     await this.quickOpen(file);

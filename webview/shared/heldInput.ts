@@ -2,6 +2,7 @@
  * When a key may act. Keys that come while the screen is on its way to another trial are held for that trial. Keys
  * whose beginning was lost are ignored, since they may be the rest of a text.
  */
+import { onNotice } from './host';
 
 /** VS Code drops keys while it moves the focus to a page. If none comes for this long, nobody was typing. */
 const AFTER_FOCUS_MS = 350;
@@ -130,6 +131,13 @@ function onArrival(): void {
   hasJustArrived = true;
 }
 
+/** VS Code passes the focus on in two steps, and skips the second if it hears in between that the page had lost it. */
+function claimFocus(): void {
+  const timer = setTimeout(() => document.hasFocus() || window.focus(), AFTER_FOCUS_MS);
+  // Once it has come, it is the reviewer's to move.
+  for (const type of ['focus', 'blur']) window.addEventListener(type, () => clearTimeout(timer), { once: true });
+}
+
 /** Listens before all else. */
 export function guardKeys(onIgnored: (needsEscape: boolean) => void): void {
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -148,5 +156,6 @@ export function guardKeys(onIgnored: (needsEscape: boolean) => void): void {
   window.addEventListener('keydown', onKeyDown, true);
   window.addEventListener('pointerdown', onPointerDown, true);
   window.addEventListener('focus', onArrival);
+  onNotice(({ type }) => type === 'revealed' && claimFocus());
   onArrival();
 }

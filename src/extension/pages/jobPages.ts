@@ -8,7 +8,7 @@ import { runJudge } from '../commands/judge';
 import { copyCase, showReport } from '../commands/report';
 import { exportReview, importReview } from '../commands/transfer';
 import { inform, showError } from '../messages';
-import { closeDormantTabs, loadPage, notify } from './page';
+import { closeDormantTabs, loadPage, notify, reveal } from './page';
 import { serve } from './requests';
 import type { TrialPage } from './trialPage';
 import type { TrialPages } from './trialPages';
@@ -149,7 +149,7 @@ export class JobPages implements JobScreens, vscode.WebviewPanelSerializer {
         folder,
       );
     // Handing a page the focus that it has would lose keys.
-    if (panel !== from) panel.reveal();
+    if (panel !== from) reveal(panel);
     if (!tab) return;
     this.trials.leave(panel);
     const notice: Notice = { type: 'showTab', tab, address };

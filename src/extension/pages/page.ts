@@ -39,6 +39,11 @@ export function notify(panel: vscode.WebviewPanel, message: Notice | Envelope): 
   }
 }
 
+export function reveal(panel: vscode.WebviewPanel): void {
+  panel.reveal();
+  notify(panel, { type: 'revealed' });
+}
+
 /** A restored panel stays unloaded until it is shown, so it has to be closed before a new one takes its place. */
 export async function closeDormantTabs(type: string, title?: string): Promise<void> {
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);

@@ -12,7 +12,7 @@ import { copyCase, copyReport, showReport } from '../commands/report';
 import { exportReview } from '../commands/transfer';
 import { openEvidenceFile } from '../documents';
 import { showError } from '../messages';
-import { loadPage, notify } from './page';
+import { loadPage, notify, reveal } from './page';
 import { serve } from './requests';
 
 export interface Opening {
@@ -104,7 +104,7 @@ export class TrialPage implements ShownTrial {
   }
 
   command(command: PageCommand): void {
-    this.panel.reveal();
+    reveal(this.panel);
     void this.hasStarted.then(() => notify(this.panel, { type: 'command', command }));
   }
 

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { bundleKind } from '../../core/records/trajectory/bundles';
 import { savedTrialPage } from '../../protocol/messages';
 import type { App, TrialScreens } from '../app';
-import { closeDormantTabs } from './page';
+import { closeDormantTabs, reveal } from './page';
 import { TrialPage, type Opening } from './trialPage';
 
 const EDITOR_TYPE = 'trajectoryReview.editor';
@@ -85,7 +85,7 @@ export class TrialPages implements TrialScreens, vscode.CustomReadonlyEditorProv
     const role = beside ? 'beside' : 'queue';
     const page = this.pages.findLast((candidate) => candidate.role === role);
     if (page) {
-      page.panel.reveal();
+      reveal(page.panel);
       await page.show({ path, ...how });
       return page;
     }
