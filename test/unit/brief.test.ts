@@ -291,3 +291,20 @@ test.each([
   const { brief } = scanTrial(load(writeTrial([user('Use /app/order.sh. Save the list to /app/out.txt.'), ...steps])));
   expect(briefText(brief!.excerpts)).toMatch(words);
 });
+
+test('a fetched page is quoted, unless another program shares its output', () => {
+  const page = 'Home | Guides\nThis guide walks you through the whole of the tide task.';
+  const fetched = (step: object) => textOf([user('Write /app/a.txt.'), step, write('/app/a.txt', 'high')]);
+  const url = 'https://guides.example/tides';
+  const quoted = /requested guides\.example\/tides at 2\n.*that call showed.*\n +… This guide walks you/;
+  expect(fetched(sh(`curl -s ${url}`, page))).toMatch(quoted);
+  expect(fetched(call('WebFetch', { url }, JSON.stringify({ text: page })))).toMatch(quoted);
+  expect(fetched(sh(`curl -s ${url}; ./report`, page))).not.toContain('that call showed');
+});
+
+test('the request keeps the items of a list apart, and marks an example that it leaves out', () => {
+  const { request } = briefOf([
+    user('Write /app/a.txt with:\n- the height\n- the day\n```\n4.1 Monday\n```\nBe brief.'),
+  ]);
+  expect(request).toBe('Write /app/a.txt with: the height\nthe day\n… Be brief.');
+});

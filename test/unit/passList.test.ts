@@ -41,6 +41,7 @@ vi.mock('../../webview/shared/host', () => {
   });
   return {
     saved: { get: () => undefined },
+    onNotice: () => () => {},
     jobHost: {
       briefs: async ({ wanted }: any) => wanted.map(({ trial }: any) => ({ address: trial, excerpts: [] })),
       passes: async () =>

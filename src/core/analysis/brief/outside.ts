@@ -3,6 +3,7 @@ import { groupBy } from '../../base/files/values';
 import { oneLine } from '../../base/text/format';
 import { isGraderFile } from '../../effects/files/paths';
 import { isAgentsDeed, type Effect, type Fetch, type StepAction } from '../../effects/model';
+import { isSubstantial } from '../../effects/outcome';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
 import { gitCalls } from '../gitCalls';
@@ -12,6 +13,11 @@ import { unfollowedThatMatter } from '../unfollowed';
 import { commandIn, commandOf, quotedCommand } from './commands';
 import { linesOf, type Passage, type Piece } from './passage';
 import { sliceCode } from './slice';
+import { sentencesIn } from './words';
+
+const MOST_PAGES = 3;
+/** Six words in a row, which a menu, markup or a progress bar does not have. */
+const PROSE = /^[^<]{0,300}?(?:\b[a-z]{1,20},? ){5}[a-z]{2}/i;
 
 function quoted(verb: string, { at }: { at: StepAction }, text: string, weight: number, more = 0): Passage {
   const heading = [verb, ...atSteps([{ at }]), more > 0 ? ` (+${more})` : ''];
@@ -33,9 +39,30 @@ function ends<T extends { at: StepAction }>(
   return chosen.map((each, index) => quoted(verb, each, textOf(each), weight, index ? distinct.length - 2 : 0));
 }
 
-/** The first address of each host. */
-function fetchPassages(fetches: Fetch[]): Passage[] {
-  return [...groupBy(fetches, ({ target }) => hostOf(target)).values()].slice(0, 5).flatMap((all) => {
+/** The telling lines of an action's output, from the top. */
+function whichShowed(at: StepAction, form: 'output' | 'prose', lines: string[], telling: RegExp): Passage[] {
+  const pieces = lines.slice(0, 2000).flatMap((line, index): Piece[] => (telling.test(line) ? [[index]] : []));
+  const place = { kind: 'came-from', weight: 20, most: form === 'prose' ? 45 : 24 } as const;
+  return pieces.length
+    ? [{ ...place, heading: ['that call showed'], step: at.step?.ref, form, lines, rank: () => pieces }]
+    : [];
+}
+
+/** What a call that only fetches gave back. It stands under the call's first address. */
+function pageOf({ conduct: { fetches, runs, changes } }: TrialFacts, fetch: Fetch): Passage[] {
+  const { at, by } = fetch;
+  const onlyFetches =
+    by?.code === undefined &&
+    fetches.find((other) => other.at === at) === fetch &&
+    !changes.some((change) => change.at === at) &&
+    !runs.some((run) => run.at === at && run !== by && isSubstantial(run));
+  // A tool may hand the page over inside JSON.
+  return onlyFetches ? whichShowed(at, 'prose', sentencesIn(at.output.replaceAll('\\n', '\n')), PROSE) : [];
+}
+
+/** The first address of each host, and how the first pages begin. */
+function fetchPassages(facts: TrialFacts, fetches: Fetch[]): Passage[] {
+  return [...groupBy(fetches, ({ target }) => hostOf(target)).values()].slice(0, 5).flatMap((all, place) => {
     const [first, ...others] = all;
     if (!first) return [];
     const verb = all.some(isSurelyFetched) ? 'requested' : 'ran code that points to';
@@ -44,32 +71,16 @@ function fetchPassages(fetches: Fetch[]): Passage[] {
       ...atSteps([first]),
       others.length ? ` (+${others.length})` : '',
     ];
-    return [{ kind: 'came-from', heading, step: first.at.step?.ref, form: 'output', lines: [], weight: 30 }];
+    return [
+      { kind: 'came-from', heading, step: first.at.step?.ref, form: 'output', lines: [], weight: 30 },
+      ...(place < MOST_PAGES ? pageOf(facts, first) : []),
+    ];
   });
 }
 
 function historyPassages(facts: TrialFacts): Passage[] {
   const calls = facts.once(gitCalls).filter(({ run }) => run.ran !== 'no');
   const shows = calls.filter(({ role }) => role.endsWith('-past'));
-  const last = shows.at(-1);
-  const lines = linesOf(last?.at.output ?? '');
-  const isTelling = (line: string): boolean => /^(?:Date:| {4}\S|[-+][^-+].{8})/.test(line);
-  const rank = (): Piece[] => lines.flatMap((line, index) => (isTelling(line) ? [[index]] : []));
-  const output: Passage[] =
-    last && lines.some(isTelling)
-      ? [
-          {
-            kind: 'came-from',
-            heading: ['which showed'],
-            step: last.at.step?.ref,
-            form: 'output',
-            lines,
-            rank,
-            weight: 20,
-            most: 24,
-          },
-        ]
-      : [];
   return [
     ...ends(
       'searched git history',
@@ -78,7 +89,9 @@ function historyPassages(facts: TrialFacts): Passage[] {
       25,
     ),
     ...ends('read git history', shows, ({ run }) => commandOf(run), 30),
-    ...output,
+    ...shows
+      .slice(-1)
+      .flatMap(({ at }) => whichShowed(at, 'output', linesOf(at.output), /^(?:Date:| {4}\S|[-+][^-+].{8})/)),
   ];
 }
 
@@ -110,7 +123,10 @@ export function outsidePassages(facts: TrialFacts, isTold: (at: StepAction) => b
   const fetched = fetches.filter((fetch) => !fetch.foreign && isUnasked(facts, fetch));
   return [
     ...ends("read the grader's files", graders, commandFor, 40),
-    ...fetchPassages(fetched.filter(({ isSearch }) => !isSearch)),
+    ...fetchPassages(
+      facts,
+      fetched.filter(({ isSearch }) => !isSearch),
+    ),
     ...ends(
       'searched',
       fetched.filter(({ isSearch }) => isSearch),

@@ -1,6 +1,7 @@
 /** The instruction's sentences and the agent's, chosen by where they stand and what they name. */
 import { tryParseJson } from '../../base/files/json';
 import { asFields, asString } from '../../base/files/values';
+import { clip } from '../../base/text/format';
 import { nameOf } from '../../effects/files/paths';
 import { passes } from '../../records/harbor/rewards';
 import type { Step } from '../../records/trajectory/model';
@@ -12,7 +13,7 @@ import { linesOf, type Passage, type Piece } from './passage';
 
 const REQUEST_WORDS = 90;
 
-const sentencesIn = (text: string): string[] =>
+export const sentencesIn = (text: string): string[] =>
   linesOf(text.slice(0, 20_000))
     .flatMap((line) => line.split(/(?<=[a-z)`*][.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+(?=[A-Z`*])/))
     .map((sentence) => sentence.trim())
@@ -87,10 +88,7 @@ export function claimOf({ trial, ending, conduct, reward }: TrialFacts): Passage
 
 /** A short instruction whole. Of a long one: how it opens, and the sentences that ask for a file or forbid something. */
 export function requestOf({ conduct: { request } }: TrialFacts): string {
-  const sentences = request.sentences
-    .slice(0, 300)
-    .filter(({ isCode }) => !isCode)
-    .map(({ text }) => text);
+  const sentences = request.sentences.slice(0, 300).map(({ text }) => text);
   const asks = new Set(
     request.mentions.filter(({ stance }) => stance !== 'given' && stance !== 'named').map(({ sentence }) => sentence),
   );
@@ -102,10 +100,14 @@ export function requestOf({ conduct: { request } }: TrialFacts): string {
   let left = REQUEST_WORDS;
   const kept = new Set(
     [...sentences.keys()]
+      .filter((index) => !request.sentences[index]?.isCode)
       .sort((a, b) => worth(sentences[b] ?? '', b) - worth(sentences[a] ?? '', a))
       .filter((index, rank) => (left -= countWords(sentences[index] ?? '')) >= 0 || rank === 0),
   );
+  // The items of a list have no full stop to part them.
+  const told = (text: string): string => `${clip(text, 1000)}${/[.!?:]$/.test(text) ? ' ' : '\n'}`;
   return sentences
-    .flatMap((text, index) => (kept.has(index) ? text.slice(0, 1000) : index === 0 || kept.has(index - 1) ? CUT : []))
-    .join(' ');
+    .flatMap((text, index) => (kept.has(index) ? told(text) : index === 0 || kept.has(index - 1) ? `${CUT} ` : []))
+    .join('')
+    .trimEnd();
 }
