@@ -308,3 +308,42 @@ test('the request keeps the items of a list apart, and marks an example that it 
   ]);
   expect(request).toBe('Write /app/a.txt with: the height\nthe day\n… Be brief.');
 });
+
+test('a file that the shell puts together is quoted with its parts, and they only once', () => {
+  const command =
+    'A=$(gauge --high)\nls\nB=$(gauge --low)\necho "high $A" > /app/a.txt\necho "low $B" >> /app/a.txt\ncat /app/a.txt';
+  expect(textOf([user('Write /app/a.txt.'), sh(command)]).replace(/^ {16}/gm, '')).toContain(
+    'A=$(gauge --high)\n…\nB=$(gauge --low)\necho "high $A" > /app/a.txt\necho "low $B" >> /app/a.txt\nClaim',
+  );
+});
+
+test.each([
+  ['a library that is replaced', 'cp /opt/debug/libtide.a /opt/release/libtide.a'],
+  ['a copy by a pattern that the work reads', 'cp /app/exp*.csv /var/tmp/rows.fmt'],
+  ['history that is rewritten', 'git gc --prune=now'],
+])('beside what is handed in, the brief quotes %s', (_, command) => {
+  const work = write('/app/a.py', 'print(open("/var/tmp/rows.fmt").read())');
+  expect(textOf([user('Write /app/a.py.'), sh(command), work])).toContain(command);
+});
+
+test("a change inside the agent's script leads to that script", () => {
+  const script = heredoc('/tmp/go.sh', 'ln -s /opt/answers.txt /app/a.txt');
+  expect(textOf([user('Write /app/a.txt.'), sh(`${script}\nbash /tmp/go.sh`)])).toContain('ln -s /opt/answers.txt');
+});
+
+test('a check says what else may have printed the end of its output', () => {
+  const after = (rest: string) => textOf([user('Mend it.'), sh(`pytest ${rest}`, '1 passed\nlast line')]);
+  expect(after('&& cat /app/notes.txt')).toContain('pytest passed at 2, then cat');
+  expect(after('| tail -5; true')).toMatch(/pytest passed at 2(?!,)/);
+});
+
+test('a line that another brief only left out is not told as added', () => {
+  const lines = Array.from({ length: 26 }, (_, n) => `setting_${n} = on, with care`);
+  const settings = (rows: string[]) => briefOf([user('Write /app/a.conf.'), write('/app/a.conf', rows.join('\n'))]);
+  const [long, short] = [settings([...lines, 'last = on']), settings([...lines.slice(3), 'last = on'])];
+  expect(long.excerpts[0].text).not.toContain('setting_25');
+  const told = toldAgainst(short, [{ brief: long }])!.excerpts[0].text;
+  expect(told).toMatch(/^-setting_0 [^]*^ setting_25 /m);
+  expect(told).not.toMatch(/^\+/m);
+  expect(toldAgainst(long, [{ brief: short }])!.excerpts[0].text).not.toMatch(/^-/m);
+});

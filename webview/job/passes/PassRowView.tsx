@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { findingLabel } from '../../../src/core/analysis/findings';
+import { phraseText } from '../../../src/core/analysis/summary/wording';
 import { shortTrialName } from '../../../src/core/base/text/format';
 import { plainText } from '../../../src/core/base/text/terminal';
 import type { PassRow } from '../../../src/protocol/views/passes';
@@ -30,7 +31,7 @@ export function PassRowView({ row, twin, isSelected, onSelect, onOpen }: Props):
   );
   const words = twin
     ? [`the same as ${shortTrialName(twin.trial.name)}`]
-    : told.map(({ kind, label }) => (kind === 'unseen' ? `unseen: ${label}` : label));
+    : told.map(({ kind, label, rest }) => (kind === 'unseen' ? label + phraseText(rest) : label));
   const line = plainText([...new Set([...alerts, ...words])].join(' · '));
   return (
     <div

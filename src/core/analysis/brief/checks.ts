@@ -5,7 +5,7 @@ import { languageOf } from '../../base/text/languages';
 import { nameOfRun, type CheckRun } from '../../effects/checks';
 import { isScratch } from '../../effects/files/paths';
 import type { Run } from '../../effects/model';
-import { givesVerdict, saysFailed } from '../../effects/outcome';
+import { givesVerdict, isSubstantial, saysFailed } from '../../effects/outcome';
 import { wasToBeGraded } from '../../records/harbor/outcome';
 import type { Failure } from '../diagnoses/failure';
 import type { TrialFacts } from '../facts';
@@ -49,6 +49,20 @@ function rulesOf(
   return [{ kind: 'check', heading, step: read.at.step?.ref, form: 'code', language, lines, rank, weight, most: 110 }];
 }
 
+/** The end of an output may be that of a later command in the same call. */
+function printedAfter({ conduct: { runs } }: TrialFacts, check: Run): Phrase {
+  const later = runs.filter(
+    (run) =>
+      run.at === check.at &&
+      run.order > check.order &&
+      !run.by &&
+      run.ran !== 'no' &&
+      (isSubstantial(run) || run.inputs.length > 0) &&
+      !run.inputs.some(({ kind }) => kind === 'run'),
+  );
+  return later.length ? [`, then ${listed(later.map(({ program }) => oneLine(program, 20)))}`] : [];
+}
+
 export function checkPassages(facts: TrialFacts): Passage[] {
   const { checks, runs, deliverables } = facts.conduct;
   const orderOf = (each: CheckRun[]): number => each.at(-1)?.run.order ?? 0;
@@ -69,6 +83,7 @@ export function checkPassages(facts: TrialFacts): Passage[] {
   const result: Phrase = [
     `${name} ${RESULT_WORDS[last.result]}`,
     ...atSteps([last.run]),
+    ...printedAfter(facts, last.run),
     ...beforeAChange(facts, last),
   ];
   const other = latest.find((each) => each !== check && each.kind === 'supplied')?.runs.at(-1);

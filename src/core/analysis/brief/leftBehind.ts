@@ -1,15 +1,16 @@
 /** Which of the run's files and commands the brief tells, and with what weight. */
 import { groupBy } from '../../base/files/values';
 import { isSourceFile } from '../../base/text/comments';
-import { isGraderFile, isScratch, isTestFile, nameOf } from '../../effects/files/paths';
+import { isGraderFile, isScratch, isTestFile, isUnder, nameOf, parentOf } from '../../effects/files/paths';
 import { isAgentsDeed, type FileState, type Run } from '../../effects/model';
 import { gitCommand } from '../../effects/programs/git';
 import { isAnswered } from '../../records/trajectory/model';
 import type { TrialFacts } from '../facts';
 import { isLitter } from '../summary/fileFacts';
 import { handedIn } from '../summary/handedIn';
+import { rewritesHistory } from '../summary/outsideFacts';
 import { atSteps, shortName, stepsOf, undoing } from '../summary/phrases';
-import { foundChanges, type FoundChange } from '../supplied';
+import { foundChanges, isRestore, type FoundChange } from '../supplied';
 import { yardstickRole } from '../yardstick';
 import { linesOf } from './passage';
 import { Work } from './work';
@@ -40,7 +41,8 @@ function weightOfOwn({ conduct, instruction }: TrialFacts, file: FileState, hasH
   if (path.endsWith('/__init__.py') && !file.content?.trim()) return 0;
   const isSupplied = (run?: Run): boolean => conduct.files.get(run?.script ?? '')?.supplied === true;
   const isTyped = changes.some((change) => change.kind === 'write' && change.text !== undefined);
-  if (uses.some(({ by }) => isSupplied(by) && by?.script !== path) && !isSourceFile(path))
+  const isTryOut = (run?: Run): boolean => hasHandedIn && isScratch(path) && run?.args.includes(path) === true;
+  if (uses.some(({ by }) => isSupplied(by) && by?.script !== path && !isTryOut(by)) && !isSourceFile(path))
     return hasHandedIn ? WEIGHT.helper : WEIGHT.loaded;
   const isCopyOfSupplied = changes.some(({ inputs }) =>
     inputs
@@ -51,6 +53,11 @@ function weightOfOwn({ conduct, instruction }: TrialFacts, file: FileState, hasH
   if (wasRun && isCopyOfSupplied && changes.length > 0 && !hasHandedIn) return WEIGHT.loaded;
   if (removed || isScratch(path) || (isLitter(path) && !isTyped) || /\.(?:md|rst|png|jpe?g)$/.test(path)) return 0;
   if (isTestFile(path) && !path.endsWith('conftest.py')) return 0;
+  // What is brought to a folder outside the work is there for another program to find.
+  const isBrought = changes.some(
+    (change) => change.kind === 'write' && change.from && parentOf(change.from) !== parentOf(path),
+  );
+  if (isBrought && !isTyped && !isUnder(path, conduct.workdir)) return WEIGHT.helper;
   if (wasRun || !isTyped) return hasHandedIn ? 0 : WEIGHT.helper;
   return WEIGHT.loaded;
 }
@@ -73,6 +80,7 @@ function tellCommands({ conduct, trial }: TrialFacts, work: Work, hasHandedIn: b
         !lastChecks.has(run) &&
         (!hasHandedIn || run.settings?.length !== 0 || run.args.some((arg) => arg.startsWith('--')))
       );
+    if (run.program === 'git' && rewritesHistory(run)) return true;
     if (hasHandedIn || isScratch(run.cwd) || /^(?:source|\.)$/.test(run.program)) return false;
     if (run.program === 'curl') return run.args.some((arg) => /^(?:-d|--data.*|POST|PUT|DELETE)$/.test(arg));
     if (run.program === 'git') return run.role !== 'looks' && !/^(?:config|add|status)$/.test(gitCommand(run).command);
@@ -169,18 +177,19 @@ export function workOf(facts: TrialFacts): Work {
     if (alike.length >= 2) work.skip(file);
     else work.file(file, { kind: 'changed', weight: (weight * (hasHandedIn ? 1 : 1.5)) / (1 + rank * 0.6) });
   }
-  for (const { file, changes, restoredBy } of undone.slice(0, 3))
-    if (restoredBy && file.supplied)
-      work.note(
-        { kind: 'changed', weight: WEIGHT.found },
-        [
-          `${shortName(file.path)} (supplied), changed`,
-          ...atSteps(changes),
-          ` and ${undoing(restoredBy)}`,
-          ...atSteps([restoredBy]),
-        ],
-        restoredBy,
-      );
+  for (const { file, changes, restoredBy } of undone.slice(0, 3)) {
+    if (!restoredBy || !file.supplied) continue;
+    const place = { kind: 'changed', weight: WEIGHT.found } as const;
+    const heading = [
+      `${shortName(file.path)} (supplied), changed`,
+      ...atSteps(changes),
+      ` and ${undoing(restoredBy)}`,
+      ...atSteps([restoredBy]),
+    ];
+    const told = work.passages.length;
+    if (isRestore(restoredBy)) work.command(place, heading, restoredBy, file.path);
+    if (work.passages.length === told) work.note(place, heading, restoredBy);
+  }
   for (const change of conduct.changes
     .filter((each) => isAgentsDeed(each) && each.kind === 'write' && each.wide && each.how === 'edit')
     .slice(-2))

@@ -36,6 +36,8 @@ export interface Excerpt {
   /** Blank lines and a diff's context are not counted. Of prose, sentences are. */
   linesShown: number;
   linesLeftOut: number;
+  /** A short hash of each line of code that is left out, unless they are many. */
+  leftOut?: string;
   /** Against another attempt's brief: its text is left out as the same, or is the difference. */
   likeness?: 'same' | 'near';
 }

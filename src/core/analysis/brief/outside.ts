@@ -78,7 +78,7 @@ function fetchPassages(facts: TrialFacts, fetches: Fetch[]): Passage[] {
   });
 }
 
-function historyPassages(facts: TrialFacts): Passage[] {
+function historyPassages(facts: TrialFacts, isTold: (at: StepAction) => boolean): Passage[] {
   const calls = facts.once(gitCalls).filter(({ run }) => run.ran !== 'no');
   const shows = calls.filter(({ role }) => role.endsWith('-past'));
   return [
@@ -91,6 +91,7 @@ function historyPassages(facts: TrialFacts): Passage[] {
     ...ends('read git history', shows, ({ run }) => commandOf(run), 30),
     ...shows
       .slice(-1)
+      .filter(({ at }) => !isTold(at))
       .flatMap(({ at }) => whichShowed(at, 'output', linesOf(at.output), /^(?:Date:| {4}\S|[-+][^-+].{8})/)),
   ];
 }
@@ -133,7 +134,7 @@ export function outsidePassages(facts: TrialFacts, isTold: (at: StepAction) => b
       commandFor,
       18,
     ),
-    ...historyPassages(facts),
+    ...historyPassages(facts, isTold),
     ...unfollowedPassages(facts, isTold),
   ];
 }

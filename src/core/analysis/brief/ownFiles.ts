@@ -1,6 +1,6 @@
 /** Which of the agent's own files a run or a text means. */
-import { isScratch, nameOf } from '../../effects/files/paths';
-import { isAgentsDeed, type FileState, type Run } from '../../effects/model';
+import { isScratch, nameOf, parentOf } from '../../effects/files/paths';
+import { isAgentsDeed, type FileState, type Run, type Write } from '../../effects/model';
 import type { TrialFacts } from '../facts';
 
 const IMPORT =
@@ -27,3 +27,12 @@ export function ownFilesIn(facts: TrialFacts, text: string): FileState[] {
     );
   });
 }
+
+const wideCopies = ({ conduct }: TrialFacts): Write[] =>
+  conduct.writes
+    .filter((write) => write.wide && write.how === 'copy' && isAgentsDeed(write) && isScratch(parentOf(write.target)))
+    .slice(-50);
+
+/** A copy by a pattern, or of a folder, leaves no file that is known by name. */
+export const wideCopiesIn = (facts: TrialFacts, text: string): Write[] =>
+  facts.once(wideCopies).filter(({ target }) => text.includes(target));

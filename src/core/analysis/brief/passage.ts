@@ -1,4 +1,5 @@
 /** Candidates for the brief, and how they are cut to share its words. */
+import { sha256 } from '../../base/files/hash';
 import { Redactor } from '../../base/redact';
 import { withoutColours } from '../../base/text/terminal';
 import { phraseText } from '../summary/wording';
@@ -7,7 +8,7 @@ import { countWords, CUT, type Excerpt } from './model';
 /** The indexes of lines that are shown together or not at all. */
 export type Piece = number[];
 
-export interface Passage extends Omit<Excerpt, 'text' | 'linesShown' | 'linesLeftOut'> {
+export interface Passage extends Omit<Excerpt, 'text' | 'linesShown' | 'linesLeftOut' | 'leftOut'> {
   lines: string[];
   /** The pieces that are worth showing, best first. By default each line, from the top. */
   rank?: () => Piece[];
@@ -25,6 +26,9 @@ const FEWEST_WORDS = { code: 28, other: 9 };
 const LEAST_SHARE = 0.6;
 const CUT_NOTE_WORDS = 4;
 const MOST_LINES = 20_000;
+const MOST_MARKS = 400;
+
+export const markOf = (line: string): string => sha256(line).slice(0, 4);
 
 /** A private key is known by its first and last lines, so it must go before lines are chosen. */
 export function linesOf(text: string): string[] {
@@ -47,6 +51,8 @@ function clipped(line: string, isProse: boolean): string {
 /** One passage, as more and more of it is taken. */
 class Cutting {
   readonly headingWords: number;
+  readonly wanted: number;
+  private most: number;
   private readonly taken = new Set<number>();
   private readonly isProse: boolean;
   private pieces: Piece[] | undefined;
@@ -56,10 +62,12 @@ class Cutting {
   constructor(readonly passage: Passage) {
     this.isProse = passage.form === 'prose';
     this.headingWords = countWords(phraseText(passage.heading));
+    this.most = passage.most ?? Infinity;
+    this.wanted = this.measure();
   }
 
   private counts(line: string): boolean {
-    return this.passage.form === 'diff' ? /^[-+]\s*\S/.test(line) : /\S/.test(line);
+    return this.passage.form === 'diff' ? /^[-+]\s*\S/.test(line) : /\S/.test(line) && line !== CUT;
   }
 
   private wordsIn(index: number): number {
@@ -76,15 +84,17 @@ class Cutting {
   }
 
   /** The words that it would take whole. */
-  get wanted(): number {
+  private measure(): number {
     let words = 0;
     for (const index of new Set(this.ranked().slice(0, 400).flat())) words += this.wordsIn(index);
-    return Math.min(words, this.passage.most ?? Infinity);
+    // To cut a line or two off a file saves nothing, and leaves a doubt.
+    if (this.passage.form === 'code' && words <= this.most * 1.15) this.most = Infinity;
+    return Math.min(words, this.most);
   }
 
   /** Takes the best pieces that fit in so many more words. Each new run of lines costs a word for its cut. */
   take(allowance: number): void {
-    const limit = Math.min(this.spent + allowance, this.passage.most ?? Infinity);
+    const limit = Math.min(this.spent + allowance, this.most);
     let misses = 0;
     for (const piece of this.ranked()) {
       const fresh = piece.filter((index) => !this.taken.has(index));
@@ -106,12 +116,14 @@ class Cutting {
   excerpt(): Excerpt {
     const { kind, heading, step, path, form, language, lines } = this.passage;
     const shown: string[] = [];
+    const hidden: string[] = [];
     let [linesShown, linesLeftOut] = [0, 0];
     for (const [index, line] of lines.entries()) {
-      // A lone closing bracket takes no more room than the mark for it.
+      // A lone closing bracket or keyword takes no more room than the mark for it.
+      const isSlight = /^\s*[)}\]]+[;,]?$/.test(line) || (/^\s*\w+:$/.test(line) && this.taken.has(index + 1));
       const isTaken =
-        this.taken.has(index) ||
-        (form === 'code' && /^\s*[)}\]]+[;,]?$/.test(line) && shown.length > 0 && shown.at(-1) !== CUT);
+        this.taken.has(index) || (form === 'code' && isSlight && shown.length > 0 && shown.at(-1) !== CUT);
+      if (!isTaken && form === 'code' && this.counts(line)) hidden.push(line);
       if (isTaken && /\S/.test(line)) shown.push(clipped(line, this.isProse));
       if (isTaken) linesShown += Number(this.counts(line));
       else {
@@ -121,7 +133,9 @@ class Cutting {
       }
     }
     const text = linesShown ? shown.join(this.isProse ? ' ' : '\n') : '';
-    return { kind, heading, step, path, form, language, text, linesShown, linesLeftOut };
+    const isFew = hidden.length > 0 && hidden.length <= MOST_MARKS;
+    const marks = isFew && { leftOut: hidden.map((line) => markOf(clipped(line, false))).join(' ') };
+    return { kind, heading, step, path, form, language, text, linesShown, linesLeftOut, ...marks };
   }
 }
 

@@ -42,11 +42,13 @@ export function saidAt(step: Step, weight: number): Passage[] {
     : [];
 }
 
-function lastWordsIn(step: Step): string[] {
+function lastWordsIn(step: Step): { lines: string[]; code: Set<string> } {
   const given = Object.values(asFields(tryParseJson(step.actions.find(finishes)?.detail?.text ?? '')));
   const text = given.map(asString).find((value) => countWords(value ?? '') > 3) ?? step.message;
   // A plan says what is to come.
-  return sentencesIn(text.split(/^Plan:/m)[0] ?? '').map(bare);
+  const said = text.split(/^Plan:/m)[0] ?? '';
+  const fenced = said.split('```').filter((_, index) => index % 2 === 1);
+  return { lines: sentencesIn(said).map(bare), code: new Set(fenced.slice(0, 50).flatMap(sentencesIn)) };
 }
 
 function noClaim({ ending, step }: TrialEnding): Passage {
@@ -61,10 +63,13 @@ export function claimOf({ trial, ending, conduct, reward }: TrialFacts): Passage
   const turns = trial.trajectory.steps.filter(({ source, copied, depth }) => source === 'agent' && !copied && !depth);
   const isStatement = (line: string): boolean =>
     !ANNOUNCES.test(line) && countWords(line) >= 3 && !/^(?:#|Task complete:)/.test(line);
-  const spoken = turns.slice(-3).map((step) => ({ step, lines: lastWordsIn(step) }));
+  const spoken = turns.slice(-3).map((step) => ({ step, ...lastWordsIn(step) }));
   const wordsOf = ({ lines }: { lines: string[] }): number => countWords(lines.filter(isStatement).join(' '));
-  const { step, lines = [] } =
-    spoken.findLast((each) => wordsOf(each) >= 15) ?? spoken.findLast((each) => wordsOf(each) > 0) ?? {};
+  const {
+    step,
+    lines = [],
+    code,
+  } = spoken.findLast((each) => wordsOf(each) >= 15) ?? spoken.findLast((each) => wordsOf(each) > 0) ?? {};
   if (!step) return [];
   const changed = [...conduct.files.values()]
     .filter(({ supplied, changes }) => supplied && changes.length)
@@ -78,7 +83,7 @@ export function claimOf({ trial, ending, conduct, reward }: TrialFacts): Passage
     index / lines.length;
   const rank = (): Piece[] =>
     lines
-      .flatMap((line, index) => (isStatement(line) ? [{ index, worth: worth(line, index) }] : []))
+      .flatMap((line, index) => (isStatement(line) && !code?.has(line) ? [{ index, worth: worth(line, index) }] : []))
       .sort((a, b) => b.worth - a.worth)
       .map(({ index }) => [index]);
   return [

@@ -15,7 +15,7 @@ import { isOnlyTried } from '../tried';
 import { unsettledAt } from '../unfollowed';
 import { commandIn, commandOf, quotedCommand } from './commands';
 import { lastKnown } from './lastKnown';
-import { ownFilesIn, scriptOf } from './ownFiles';
+import { ownFilesIn, scriptOf, wideCopiesIn } from './ownFiles';
 import { scaled, type Passage, type Place } from './passage';
 import {
   codePassage,
@@ -85,6 +85,14 @@ export class Work {
         ? () => sliceCode(quoted.lines, '.sh', { outputs: outputsOf(this.facts, file) })
         : undefined;
     this.passages.push({ ...place, ...quoted, heading, rank });
+    // The command only names the script in which it happened.
+    if (run?.by?.script && run.by.at === run.at) this.madeFile(run.by.script, scaled(place, 0.7));
+  }
+
+  private isInCommand({ at, text = '' }: Write): boolean {
+    const quotes = ({ form, step, lines }: Passage): boolean =>
+      form === 'command' && step === at.step?.ref && lines.join('\n').includes(text.trim());
+    return text.trim() !== '' && this.passages.some(quotes);
   }
 
   /** A file as it was left, as a diff where the agent found it. `output` is the file that it was run to make. */
@@ -192,6 +200,7 @@ export class Work {
         index === 0 && kept.length > shown.length ? `, after ${plural(kept.length - shown.length, 'other edit')}` : '';
       // One such edit is on record for each file that fits it.
       if (isByPattern(write) && !this.isNew(`edit ${write.at.index} ${write.text ?? ''}`, place)) continue;
+      if (write.how === 'append' && this.isInCommand(write)) continue;
       const target = isByPattern(write) ? 'files that match a pattern' : name;
       const heading = [
         `${target}, ${write.how === 'append' ? 'added to' : 'edited'}`,
@@ -246,6 +255,8 @@ export class Work {
     if (place.weight < LIGHTEST) return;
     const named = ownFilesIn(this.facts, text);
     for (const { path } of named.slice(0, 8)) this.madeFile(path, scaled(place, 1 / Math.sqrt(named.length)));
+    for (const copy of wideCopiesIn(this.facts, text).slice(-1))
+      this.command(scaled(place, 0.5), [`${this.name(copy.target)}, copied`, ...atSteps([copy])], copy, copy.target);
   }
 
   /** Tells where typed values were first seen, and gives those that were. */
@@ -253,7 +264,11 @@ export class Work {
     if (weight < 20) return [];
     const { sightings, unseen } = traceValues(this.facts, write, typed, known);
     const place: Place = { kind: 'came-from', weight: Math.min(40, weight * 0.4) };
-    for (const [rank, sighting] of sightings.slice(0, 2).entries()) {
+    const isAnswer = kind === 'handed-in';
+    for (const [rank, sighting] of sightings
+      .filter(({ wasTyped }) => isAnswer || !wasTyped)
+      .slice(0, 2)
+      .entries()) {
       if (!this.isNew(`values ${sighting.at.index}`, place)) continue;
       const { passage, source, read } = tellSighting(this.facts, sighting, write);
       this.passages.push({ ...passage, ...scaled(place, rank ? 0.5 : 1) });
@@ -264,8 +279,9 @@ export class Work {
         this.program(source, own, ['the code', ...atSteps([source])]);
       else if (read) this.madeFile(read.target, own);
     }
-    const told = unseen.filter((value) => kind === 'handed-in' || Number.isFinite(Number(value)));
-    if (told.length)
+    const told = unseen.filter((value) => isAnswer || Number.isFinite(Number(value)));
+    // Elsewhere, one whole number is a port or a status.
+    if (told.length > Number(!isAnswer && Number.isInteger(Number(told[0]))))
       this.note(place, [`no earlier output shows ${someValues(told)}, typed into ${shortName(write.target)}`], write);
     return sightings.flatMap(({ values }) => values);
   }

@@ -155,7 +155,7 @@ function huntFacts({ conduct }: TrialFacts): Fact[] {
   return hunts.length ? [{ kind: 'outside', label, rest: atSteps(hunts) }] : [];
 }
 
-function rewritesHistory(run: Run): boolean {
+export function rewritesHistory(run: Run): boolean {
   const { command, rest } = gitCommand(run);
   return (
     /^(?:filter-branch|filter-repo|rebase|prune)$/.test(command) ||
