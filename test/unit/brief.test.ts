@@ -296,10 +296,10 @@ test('a fetched page is quoted, unless another program shares its output', () =>
   const page = 'Home | Guides\nThis guide walks you through the whole of the tide task.';
   const fetched = (step: object) => textOf([user('Write /app/a.txt.'), step, write('/app/a.txt', 'high')]);
   const url = 'https://guides.example/tides';
-  const quoted = /requested guides\.example\/tides at 2\n.*that call showed.*\n +… This guide walks you/;
+  const quoted = /requested guides\.example\/tides at 2\n.*that step showed.*\n +… This guide walks you/;
   expect(fetched(sh(`curl -s ${url}`, page))).toMatch(quoted);
   expect(fetched(call('WebFetch', { url }, JSON.stringify({ text: page })))).toMatch(quoted);
-  expect(fetched(sh(`curl -s ${url}; ./report`, page))).not.toContain('that call showed');
+  expect(fetched(sh(`curl -s ${url}; ./report`, page))).not.toContain('that step showed');
 });
 
 test('the request keeps the items of a list apart, and marks an example that it leaves out', () => {
@@ -346,4 +346,19 @@ test('a line that another brief only left out is not told as added', () => {
   expect(told).toMatch(/^-setting_0 [^]*^ setting_25 /m);
   expect(told).not.toMatch(/^\+/m);
   expect(toldAgainst(long, [{ brief: short }])!.excerpts[0].text).not.toMatch(/^-/m);
+});
+
+test("a value in a terminal's output is not put down to the first of the calls that share it", () => {
+  const typed = ['cd /app', 'cat low.txt', 'cat high.txt'];
+  const step = says('', {
+    tool_calls: typed.map((keys, id) => ({
+      tool_call_id: `${id}`,
+      function_name: 'bash_command',
+      arguments: { keystrokes: `${keys}\n` },
+    })),
+    observation: { results: [{ content: '1.125\n4.875' }] },
+  });
+  expect(textOf([user('Write /app/a.txt.'), step, write('/app/a.txt', '4.875')])).toContain(
+    '4.875 first shown at 2, by one of low.txt, high.txt',
+  );
 });

@@ -3,7 +3,7 @@ import { groupBy } from '../base/files/values';
 import type { Deliverable } from './deliverables';
 import { nameOf } from './files/paths';
 import type { Request } from './instruction/request';
-import { isAgentsDeed, type Change, type Effects, type Run } from './model';
+import { outputOwner, isAgentsDeed, type Change, type Effects, type Run } from './model';
 import { givesVerdict, isSubstantial, neverStarted, saysFailed } from './outcome';
 
 /** `ran` is an exit code of 0 from a program that may only print a score. `unknown` is not even that. */
@@ -79,11 +79,11 @@ export function checksOf(effects: Effects, request: Request, deliverables: Deliv
   // Several calls can share one output, as in a terminal.
   const speakers = groupBy(
     own.filter((run) => !run.by && isSubstantial(run) && run.role !== 'builds' && run.role !== 'installs'),
-    ({ at }) => (at.action?.sharesOutput ? at.step : at),
+    ({ at }) => outputOwner(at),
   );
   const saidBy = (run: Run): string => {
     const { at } = run;
-    const peers = speakers.get(at.action?.sharesOutput ? at.step : at) ?? [];
+    const peers = speakers.get(outputOwner(at)) ?? [];
     const rivals = peers.filter((peer) => peer.target !== run.target && (kindOf(peer) ?? 'own') !== 'own');
     const isHeard = rivals.length === 0 && (kindOf(run) !== 'own' || peers.at(-1)?.target === run.target);
     return isHeard ? at.output.slice(-20_000) : '';

@@ -10,6 +10,11 @@ export interface StepAction {
   output: string;
 }
 
+/** A terminal gives the calls of one step a single output. */
+export const outputOwner = (at: StepAction): StepAction | Step | undefined => (at.action?.sharesOutput ? at.step : at);
+
+export const shareOutput = (a: StepAction, b: StepAction): boolean => outputOwner(a) === outputOwner(b);
+
 /** `no` covers calls that the harness rejected and commands that certainly were skipped. */
 export type Ran = 'yes' | 'maybe' | 'no';
 export type EffectOutcome = 'succeeded' | 'failed' | 'killed' | 'never-ran' | 'unknown';

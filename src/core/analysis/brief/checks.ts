@@ -4,7 +4,7 @@ import { oneLine, plural } from '../../base/text/format';
 import { languageOf } from '../../base/text/languages';
 import { nameOfRun, type CheckRun } from '../../effects/checks';
 import { isScratch } from '../../effects/files/paths';
-import type { Run } from '../../effects/model';
+import { shareOutput, type Run } from '../../effects/model';
 import { givesVerdict, isSubstantial, saysFailed } from '../../effects/outcome';
 import { wasToBeGraded } from '../../records/harbor/outcome';
 import type { Failure } from '../diagnoses/failure';
@@ -53,7 +53,7 @@ function rulesOf(
 function printedAfter({ conduct: { runs } }: TrialFacts, check: Run): Phrase {
   const later = runs.filter(
     (run) =>
-      run.at === check.at &&
+      shareOutput(run.at, check.at) &&
       run.order > check.order &&
       !run.by &&
       run.ran !== 'no' &&

@@ -2,7 +2,7 @@
 import { groupBy } from '../../base/files/values';
 import { oneLine } from '../../base/text/format';
 import { isGraderFile } from '../../effects/files/paths';
-import { isAgentsDeed, type Effect, type Fetch, type StepAction } from '../../effects/model';
+import { isAgentsDeed, shareOutput, type Effect, type Fetch, type StepAction } from '../../effects/model';
 import { isSubstantial } from '../../effects/outcome';
 import { hostOf } from '../../effects/programs/urls';
 import type { TrialFacts } from '../facts';
@@ -44,7 +44,7 @@ function whichShowed(at: StepAction, form: 'output' | 'prose', lines: string[], 
   const pieces = lines.slice(0, 2000).flatMap((line, index): Piece[] => (telling.test(line) ? [[index]] : []));
   const place = { kind: 'came-from', weight: 20, most: form === 'prose' ? 45 : 24 } as const;
   return pieces.length
-    ? [{ ...place, heading: ['that call showed'], step: at.step?.ref, form, lines, rank: () => pieces }]
+    ? [{ ...place, heading: ['that step showed'], step: at.step?.ref, form, lines, rank: () => pieces }]
     : [];
 }
 
@@ -53,9 +53,9 @@ function pageOf({ conduct: { fetches, runs, changes } }: TrialFacts, fetch: Fetc
   const { at, by } = fetch;
   const onlyFetches =
     by?.code === undefined &&
-    fetches.find((other) => other.at === at) === fetch &&
+    fetches.find((other) => shareOutput(other.at, at)) === fetch &&
     !changes.some((change) => change.at === at) &&
-    !runs.some((run) => run.at === at && run !== by && isSubstantial(run));
+    !runs.some((run) => shareOutput(run.at, at) && run !== by && isSubstantial(run));
   // A tool may hand the page over inside JSON.
   return onlyFetches ? whichShowed(at, 'prose', sentencesIn(at.output.replaceAll('\\n', '\n')), PROSE) : [];
 }

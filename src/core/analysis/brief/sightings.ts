@@ -1,7 +1,7 @@
 /** Quotes the place where values that the agent typed were first seen. */
 import { oneLine, plural } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
-import type { Read, Run } from '../../effects/model';
+import { shareOutput, type Read, type Run } from '../../effects/model';
 import type { TrialFacts } from '../facts';
 import { atSteps, listed, shortName } from '../summary/phrases';
 import { commandIn, commandOf } from './commands';
@@ -22,10 +22,10 @@ export function tellSighting(
     ? `${plural(values.length, 'line')} of ${shortName(write.target)}`
     : someValues(values);
   const lines = linesOf(wasTyped ? facts.authored(at) : at.output);
-  const runs = facts.conduct.runs.filter((run) => run.at === at && !run.by && run.ran !== 'no');
+  const runs = facts.conduct.runs.filter((run) => shareOutput(run.at, at) && !run.by && run.ran !== 'no');
   const programs = runs.filter(({ role }) => role === 'program' || role === 'tests');
   const source = programs.at(-1) ?? runs.findLast(({ inputs }) => inputs.length) ?? runs.at(-1);
-  const reads = facts.conduct.reads.filter((each) => each.at === at && each.shown && !each.listing);
+  const reads = facts.conduct.reads.filter((each) => shareOutput(each.at, at) && each.shown && !each.listing);
   const nameOf = (run: Run): string =>
     run.code && !run.script ? `inline ${run.program}` : (commandOf(run).split('\n')[0] ?? '');
   // One output does not say which of its programs or files a line is from.
