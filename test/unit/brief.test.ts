@@ -14,9 +14,11 @@ import {
   heredoc,
   load,
   pytestLog,
+  result,
   SAMPLE,
   says,
   sh,
+  TRIAL,
   user,
   write,
   writeJob,
@@ -360,5 +362,47 @@ test("a value in a terminal's output is not put down to the first of the calls t
   });
   expect(textOf([user('Write /app/a.txt.'), step, write('/app/a.txt', '4.875')])).toContain(
     '4.875 first shown at 2, by one of low.txt, high.txt',
+  );
+});
+
+test.each([
+  [
+    "a tool's edit with a doc comment, numbered among the file's edits",
+    ['a', 'b'].map((name) =>
+      call(
+        'Edit',
+        { file_path: '/app/a.ts', old_string: `${name}();`, new_string: `/**\n * Why.\n */\n${name}(2);` },
+        'ok',
+      ),
+    ),
+    /\(edit 1\/2\)[^]*\+a\(2\);[^]*\(edit 2\/2\)[^]*\+b\(2\);/,
+  ],
+  ['an appended variable as its command', [sh('echo "$who $what" >> /app/a.txt')], /echo "\$who \$what" >> /],
+  ['a move as a move', [sh('cat /app/old.txt', 'x'), sh('mv /app/old.txt /opt/')], /old\.txt.*, moved at 3/],
+  ['that the program of a file failed', [sh('./gen > /app/a.txt', 'boom', 1)], /written at 2, in a run that failed/],
+  ['that a call was killed', [sh('pkill -f serve; nginx', 'Terminated', 143)], /in a call that was killed\n +nginx/],
+  ['an echo after a check', [sh('pytest; echo ALL GOOD', '1 error\nALL GOOD')], /pytest \w+ at 2, then echo/],
+  [
+    'what ran after a check that failed',
+    [sh('pytest', '1 failed', 1), sh('curl localhost/tides', 'high at noon')],
+    /pytest failed at 2[^]*curl ran at 3\n +high at noon/,
+  ],
+  ["a project's own `bin/test`", [sh('bin/test tides', '12 passed')], /Last check +(?:own )?test passed at 2/],
+])('the brief tells %s', (_, steps, told) => expect(textOf([user('Write /app/a.txt.'), ...steps])).toMatch(told));
+
+test('a value that an output showed in another spelling is not called unseen', () => {
+  const report = `${'The gauge is read each hour. '.repeat(5)}It has 3,650 rows, a 96-worker pool, 0.0015 lost and 7.125 m.`;
+  const steps = [sh('./count', 'rows 3650 workers 96 lost .001500'), write('/app/a.txt', report)];
+  expect(textOf([user('Write /app/a.txt.'), ...steps])).toContain('no earlier output shows 7.125, typed');
+});
+
+test('several rewards without a chosen one are no failure', () => {
+  const graded = result(
+    TRIAL,
+    { speed: 1, care: 1 },
+    { config: { verifier: {} }, verifier: { started_at: '2026-01-01' } },
+  );
+  expect(textOf([user('Mend it.'), sh('ls'), says('It is mended.')], { 'result.json': graded })).toMatch(
+    /^(?!Failed)[^]*Not seen +None of/,
   );
 });

@@ -16,7 +16,7 @@ function numbersShown({ conduct, instruction }: TrialFacts, before: number): num
   return outputs
     .slice(-300)
     .flatMap((output) => [
-      ...(output.match(/\d{1,15}(?:\.\d{1,20})?(?:e[-+]?\d{1,3})?/gi) ?? []),
+      ...(output.match(/(?:\d{1,15}(?:\.\d{1,20})?|(?<![\w.])\.\d{1,20})(?:e[-+]?\d{1,3})?/gi) ?? []),
       // A comma may be the decimal sign, or stand between thousands.
       ...(output.match(/\d{1,15}(?:,\d{1,20}){1,4}/g) ?? []).flatMap((text) => [
         text.replace(',', '.'),

@@ -4,9 +4,10 @@ import { oneLine, plural } from '../../base/text/format';
 import { languageOf } from '../../base/text/languages';
 import { nameOfRun, type CheckRun } from '../../effects/checks';
 import { isScratch } from '../../effects/files/paths';
-import { shareOutput, type Run } from '../../effects/model';
+import { isAgentsDeed, shareOutput, type Run } from '../../effects/model';
 import { givesVerdict, isSubstantial, saysFailed } from '../../effects/outcome';
 import { wasToBeGraded } from '../../records/harbor/outcome';
+import { needsRewardKey } from '../../records/harbor/rewards';
 import type { Failure } from '../diagnoses/failure';
 import type { TrialFacts } from '../facts';
 import { beforeAChange, RESULT_WORDS } from '../summary/checkFacts';
@@ -51,16 +52,38 @@ function rulesOf(
 
 /** The end of an output may be that of a later command in the same call. */
 function printedAfter({ conduct: { runs } }: TrialFacts, check: Run): Phrase {
+  const end = linesOf(check.at.output.slice(-2000)).slice(-3);
+  const isEchoed = ({ role, args }: Run): boolean =>
+    role === 'types' && args.length > 0 && end.includes(args.join(' '));
   const later = runs.filter(
     (run) =>
       shareOutput(run.at, check.at) &&
       run.order > check.order &&
       !run.by &&
       run.ran !== 'no' &&
-      (isSubstantial(run) || run.inputs.length > 0) &&
+      (isSubstantial(run) || run.inputs.length > 0 || isEchoed(run)) &&
       !run.inputs.some(({ kind }) => kind === 'run'),
   );
   return later.length ? [`, then ${listed(later.map(({ program }) => oneLine(program, 20)))}`] : [];
+}
+
+/** Where no check went through, the agent may have made sure in another way. Without a check before it, only a verdict counts. */
+function lastRunAfter(facts: TrialFacts, check?: Run): Passage[] {
+  const run = facts.conduct.runs.findLast(
+    (each) =>
+      !each.by &&
+      isAgentsDeed(each) &&
+      (check
+        ? each.order > check.order && !shareOutput(each.at, check.at) && /^(?:program|tests|network)$/.test(each.role)
+        : each.script !== undefined && givesVerdict(each.at.output.slice(-2000))) &&
+      !each.background &&
+      each.at.output.trim() !== '',
+  );
+  if (!run) return [];
+  const name = `${run.code && !run.script ? 'inline ' : ''}${oneLine(nameOfRun(run), 40)}`;
+  const result = run.outcome === 'failed' || run.outcome === 'killed' ? run.outcome : 'ran';
+  const heading = [`${name} ${RESULT_WORDS[result]}`, ...atSteps([run]), ...printedAfter(facts, run)];
+  return [ending({ run, result }, heading, 14)];
 }
 
 export function checkPassages(facts: TrialFacts): Passage[] {
@@ -76,8 +99,12 @@ export function checkPassages(facts: TrialFacts): Passage[] {
       ran !== 'no' && !by && at.output.trim() && deliverables.some(({ path }) => path === script),
   );
   const last: CheckRun | undefined =
-    check?.runs.at(-1) ?? (ofWork && { run: ofWork, result: ofWork.outcome === 'failed' ? 'failed' : 'ran' });
-  if (!last) return [];
+    check?.runs.at(-1) ??
+    (ofWork && {
+      run: ofWork,
+      result: ofWork.outcome === 'failed' ? 'failed' : ofWork.outcome === 'succeeded' ? 'ran' : 'unknown',
+    });
+  if (!last) return lastRunAfter(facts);
   const { turn } = check ?? {};
   const name = `${check?.kind === 'own' ? 'own ' : ''}${oneLine(nameOfRun(last.run), 40)}`;
   const result: Phrase = [
@@ -91,6 +118,7 @@ export function checkPassages(facts: TrialFacts): Passage[] {
     ...(other ? rulesOf(facts, other.run, 20) : []),
     ...rulesOf(facts, last.run, 30),
     ending(last, result, 18),
+    ...(/^(?:passed|ran)$/.test(last.result) ? [] : lastRunAfter(facts, last.run)),
   ];
   if (!turn || check?.kind === 'own') return final;
   const between = listed(
@@ -109,7 +137,8 @@ export function failurePassages({ verifiers, reward, trial }: TrialFacts, failur
     : failure.message;
   return [
     {
-      kind: 'failure',
+      // Several rewards of which none is known to count are no failure.
+      kind: !name && failure.reason === 'unknown' && needsRewardKey(trial.summary.rewards) ? 'unseen' : 'failure',
       heading: [heading],
       form: 'output',
       lines: first?.assertion ? linesOf(first.assertion) : [],

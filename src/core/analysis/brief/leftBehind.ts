@@ -3,6 +3,7 @@ import { groupBy } from '../../base/files/values';
 import { isSourceFile } from '../../base/text/comments';
 import { isGraderFile, isScratch, isTestFile, isUnder, nameOf, parentOf } from '../../effects/files/paths';
 import { isAgentsDeed, type FileState, type Run } from '../../effects/model';
+import { wasKilled } from '../../effects/outcome';
 import { gitCommand } from '../../effects/programs/git';
 import { isAnswered } from '../../records/trajectory/model';
 import type { TrialFacts } from '../facts';
@@ -97,7 +98,11 @@ function tellCommands({ conduct, trial }: TrialFacts, work: Work, hasHandedIn: b
   for (const { alike, run } of chosen) {
     const isSupplied = conduct.files.get(run.script ?? '')?.supplied;
     const times = isSupplied && alike.length > 1 ? `, the last of ${alike.length} times` : '';
-    work.command({ kind: 'ran', weight: WEIGHT.command }, ['at ', ...stepsOf([run]), times], run);
+    work.command(
+      { kind: 'ran', weight: WEIGHT.command },
+      ['at ', ...stepsOf([run]), times, wasKilled(run.at) ? ', in a call that was killed' : ''],
+      run,
+    );
     if (isSupplied) work.argumentsOf(run, { kind: 'came-from', weight: WEIGHT.helper });
   }
 }

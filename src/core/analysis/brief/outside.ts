@@ -112,7 +112,7 @@ function unfollowedPassages(facts: TrialFacts, isTold: (at: StepAction) => boole
     const words = [...hosts, ...files.map(shortName)];
     const lines = by?.code && at.action?.command?.includes(by.code) ? linesOf(by.code) : passage.lines;
     const rank = (): Piece[] => sliceCode(lines, '', { seen: words });
-    return { ...passage, lines, rank, heading: [...passage.heading, names && `, names ${names}`] };
+    return { ...passage, lines, rank, heading: [...passage.heading, names && `, may touch ${names}`] };
   });
 }
 

@@ -113,8 +113,15 @@ export function traceValues(
   const numbers = isCode ? [] : unseen.filter((value) => Number.isFinite(Number(value)));
   // A number may also have been shown as a share, or with a comma.
   const neverShown = numbers.length ? unseenNumbers(facts, write, numbers) : [];
+  // Not a variable, the thousands of a number, or a compound whose parts may have been shown.
+  const isWhole = (value: string): boolean =>
+    /^\d{3}(?:\.\d+)?$/.test(value)
+      ? !new RegExp(`\\d,${value}|${value},\\d{3}\\b`).test(typed)
+      : !value.includes('$') && (typed.length < 100 || !/\w-\w/.test(value));
   return {
     sightings: [...sightings.values()].filter(isTelling).sort((a, b) => b.values.length - a.values.length),
-    unseen: isCode ? [] : unseen.filter((value) => !numbers.includes(value) || neverShown.includes(value)),
+    unseen: isCode
+      ? []
+      : unseen.filter((value) => (!numbers.includes(value) || neverShown.includes(value)) && isWhole(value)),
   };
 }

@@ -1,6 +1,6 @@
 /** Walks from what the agent left to the programs, commands and outputs that it comes from. Each is told once. */
 import { isSourceFile } from '../../base/text/comments';
-import { oneLine, plural } from '../../base/text/format';
+import { oneLine } from '../../base/text/format';
 import { nameOfRun } from '../../effects/checks';
 import { isPattern, UNKNOWN_FOLDER } from '../../effects/files/paths';
 import { isAgentsDeed, type Change, type Effect, type FileState, type Run, type Write } from '../../effects/model';
@@ -9,7 +9,7 @@ import type { Step } from '../../records/trajectory/model';
 import { sidesOf } from '../edits';
 import type { TrialFacts } from '../facts';
 import type { Phrase } from '../summary/model';
-import { atSteps, notFollowedAt, proviso, shortName } from '../summary/phrases';
+import { atSteps, notFollowedAt, proviso, removalVerb, shortName } from '../summary/phrases';
 import { isByPattern, isRestore, standingChanges } from '../supplied';
 import { isOnlyTried } from '../tried';
 import { unsettledAt } from '../unfollowed';
@@ -66,6 +66,7 @@ export class Work {
   /** As much of a path as tells where it is. */
   name(path: string): string {
     if (path === `${UNKNOWN_FOLDER}/*`) return 'a file of unknown name';
+    if (/^\/tmp\/tmp\.\d+(?:\.file)?$/.test(path)) return 'a temporary file';
     const { workdir } = this.facts.conduct;
     const parts = (path.startsWith(`${workdir}/`) ? path.slice(workdir.length + 1) : path).split('/');
     return oneLine(parts.join('/').length > 40 ? `…/${parts.slice(-2).join('/')}` : parts.join('/'), 70);
@@ -108,7 +109,7 @@ export class Work {
       this.command(scaled(place, 0.3), [`${name}, reset from git`, ...atSteps([standing[0]])], standing[0], file.path);
     const written = changes.filter((change) => change.kind === 'write');
     if (file.removed && (file.supplied || !written.length))
-      return this.command(place, [`${name}, removed`, ...atSteps([last])], last, file.path);
+      return this.command(place, [`${name}, ${removalVerb(last)}`, ...atSteps([last])], last, file.path);
 
     const base = written.findLast(isWhole);
     const later = written.slice(base ? written.indexOf(base) + 1 : 0);
@@ -135,12 +136,13 @@ export class Work {
           ? 'copied'
           : origin?.kind === 'downloaded'
             ? origin.kind
-            : `written${maker && base.certainty === 'guessed' ? proviso(base) : ''}`;
+            : `written${!maker || base.certainty === 'guessed' ? proviso(made) : ''}`;
+      const when = [...atSteps([made]), maker?.outcome === 'failed' ? ', in a run that failed' : '', ...doubt];
       // The command that passed the text on may have added to it.
       if (made.at !== base.at && !base.by)
         this.command(scaled(place, 0.5), [`${name}, put in place`, ...atSteps([base])], base, file.path);
-      if (maker) this.program(maker, place, [`${name}, ${verb}`, ...atSteps([made]), ...doubt], file.path);
-      else this.command(place, [`${name}, ${verb}`, ...atSteps([made]), ...doubt], made, made.target);
+      if (maker) this.program(maker, place, [`${name}, ${verb}`, ...when], file.path);
+      else this.command(place, [`${name}, ${verb}`, ...when], made, made.target);
       for (const source of origin?.from ?? []) this.madeFile(source, scaled(place, 0.7));
       this.passages.push(...printedPassages(file, base, place));
       return this.edits(file, later, place, name);
@@ -196,8 +198,8 @@ export class Work {
     const kept = writes.filter((write) => isAgentsDeed(write) && write.text !== '');
     const shown = kept.slice(-MOST_EDITS);
     for (const [index, write] of shown.entries()) {
-      const more =
-        index === 0 && kept.length > shown.length ? `, after ${plural(kept.length - shown.length, 'other edit')}` : '';
+      // Each is numbered, since others may find no room.
+      const more = kept.length > 1 ? ` (edit ${kept.length - shown.length + index + 1}/${kept.length})` : '';
       // One such edit is on record for each file that fits it.
       if (isByPattern(write) && !this.isNew(`edit ${write.at.index} ${write.text ?? ''}`, place)) continue;
       if (write.how === 'append' && this.isInCommand(write)) continue;

@@ -12,7 +12,7 @@ import { yardstickRole } from '../yardstick';
 import { toldEdits, TRIED } from './edits';
 import { handedIn, isSystemFile } from './handedIn';
 import type { Fact } from './model';
-import { atSteps, listed, notFollowedAt, shortName, undoing } from './phrases';
+import { atSteps, listed, notFollowedAt, shortName, undoing, removalVerb } from './phrases';
 
 /** What building and running leave behind. */
 export const isLitter = (file: string): boolean =>
@@ -20,8 +20,6 @@ export const isLitter = (file: string): boolean =>
 
 const MOST_SINGLY = 2;
 const MOST_LISTED = 30;
-
-const removalVerb = (change?: Change): string => (change?.kind === 'remove' && change.isMove ? 'moved' : 'removed');
 
 const lastReplacement = (changes: Change[]): number =>
   changes.findLastIndex((each) => each.kind === 'write' && !/^(?:edit|append)$/.test(each.how));

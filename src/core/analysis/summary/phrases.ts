@@ -35,6 +35,9 @@ export function listed(items: string[], most = 2): string {
   return shown.join(', ') + (distinct.length > shown.length ? ` +${distinct.length - shown.length}` : '');
 }
 
+export const removalVerb = (change?: Change): string =>
+  change?.kind === 'remove' && change.isMove ? 'moved' : 'removed';
+
 /** Git gives back its last commit, which need not be what was supplied. */
 export const undoing = (change: Change): string =>
   change.kind === 'write' && change.how === 'restore' ? 'reset from git' : 'put back';

@@ -42,8 +42,9 @@ export function runCommand(
 
   const { world, script } = shell;
   const word = name.shape.includes('*') ? name.text : name.shape;
-  const isOwnFile =
-    word.includes('/') && !/^\/(?:usr\/)?s?bin\//.test(word) && !world.files.isForeign(resolvePath(state.cwd, word));
+  const isPath = word.includes('/') && !/^\/(?:usr\/)?s?bin\//.test(word);
+  // A project's `bin/test` is not the shell's.
+  const isOwnFile = isPath && (nameOf(word) === 'test' || !world.files.isForeign(resolvePath(state.cwd, word)));
   const program = programNamed(isOwnFile ? '' : nameOf(word));
   const inputs = [...(position.stdin?.sources ?? []), ...command.flatMap(({ sources = [] }) => sources)];
   const run = world.log.add(
