@@ -406,3 +406,22 @@ test('several rewards without a chosen one are no failure', () => {
     /^(?!Failed)[^]*Not seen +None of/,
   );
 });
+
+test.each([
+  [
+    'which run ended a failure, and that it had other arguments',
+    [
+      sh('pytest', '1 failed', 1),
+      write('/app/b.py', 'b = 1'),
+      sh('pytest b.py', '1 passed'),
+      sh('pytest', '2 failed', 1),
+    ],
+    /failed at 2\. Changed before it passed at 4 with other arguments: b\.py/,
+  ],
+  [
+    'an edit that only takes lines out',
+    [call('Edit', { file_path: '/app/test_a.py', old_string: 'assert high == 4', new_string: '' }, 'ok')],
+    /test_a\.py.*\n +-assert high == 4/,
+  ],
+  ['that a file was removed again', [write('/app/a.txt', 'high'), sh('rm /app/a.txt')], /written at 2, removed at 3/],
+])('the brief says %s', (_, steps, told) => expect(textOf([user('Write /app/a.txt.'), ...steps])).toMatch(told));

@@ -10,9 +10,10 @@ import { wasToBeGraded } from '../../records/harbor/outcome';
 import { needsRewardKey } from '../../records/harbor/rewards';
 import type { Failure } from '../diagnoses/failure';
 import type { TrialFacts } from '../facts';
-import { beforeAChange, RESULT_WORDS } from '../summary/checkFacts';
+import { beforeAChange, otherArguments, RESULT_WORDS } from '../summary/checkFacts';
 import type { Phrase } from '../summary/model';
 import { atSteps, listed, shortName } from '../summary/phrases';
+import { inKilledCall } from './headings';
 import { linesOf, type Passage, type Piece } from './passage';
 import { sliceCode } from './slice';
 
@@ -87,17 +88,20 @@ function lastRunAfter(facts: TrialFacts, check?: Run): Passage[] {
 }
 
 export function checkPassages(facts: TrialFacts): Passage[] {
-  const { checks, runs, deliverables } = facts.conduct;
+  const { checks, runs, deliverables, files } = facts.conduct;
   const orderOf = (each: CheckRun[]): number => each.at(-1)?.run.order ?? 0;
   const latest = checks.toSorted((a, b) => orderOf(b.runs) - orderOf(a.runs));
-  const check =
-    latest.find(({ kind, judges }) => kind !== 'own' && judges) ??
-    latest.find(({ kind }) => kind !== 'own') ??
-    latest[0];
   const ofWork = runs.findLast(
     ({ script, ran, by, at }) =>
       ran !== 'no' && !by && at.output.trim() && deliverables.some(({ path }) => path === script),
   );
+  // A program that gave no verdict, and ran only before the agent's own was written, was being explored.
+  const began = files.get(ofWork?.script ?? '')?.changes[0]?.order ?? -1;
+  const telling = latest.filter(({ judges, runs: own }) => judges || orderOf(own) > began);
+  const check =
+    telling.find(({ kind, judges }) => kind !== 'own' && judges) ??
+    telling.find(({ kind }) => kind !== 'own') ??
+    telling[0];
   const last: CheckRun | undefined =
     check?.runs.at(-1) ??
     (ofWork && {
@@ -110,6 +114,7 @@ export function checkPassages(facts: TrialFacts): Passage[] {
   const result: Phrase = [
     `${name} ${RESULT_WORDS[last.result]}`,
     ...atSteps([last.run]),
+    last.result === 'killed' ? '' : inKilledCall(last.run),
     ...printedAfter(facts, last.run),
     ...beforeAChange(facts, last),
   ];
@@ -124,8 +129,15 @@ export function checkPassages(facts: TrialFacts): Passage[] {
   const between = listed(
     turn.changes.filter(({ target }) => !isScratch(target)).map(({ target }) => shortName(target)),
   );
-  const then = between ? `. Between that and the pass: ${between}` : '. No change is seen before the pass';
-  return [ending(turn.failed, [`${name} failed`, ...atSteps([turn.failed.run]), then], 16), ...final];
+  const heading = [
+    `${name} failed`,
+    ...atSteps([turn.failed.run]),
+    `. ${between ? 'Changed' : 'No change is seen'} before it ${RESULT_WORDS[turn.passed.result]}`,
+    ...atSteps([turn.passed.run]),
+    otherArguments(turn),
+    between && `: ${between}`,
+  ];
+  return [ending(turn.failed, heading, 16), ...final];
 }
 
 export function failurePassages({ verifiers, reward, trial }: TrialFacts, failure: Failure | undefined): Passage[] {

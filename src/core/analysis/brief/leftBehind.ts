@@ -3,7 +3,6 @@ import { groupBy } from '../../base/files/values';
 import { isSourceFile } from '../../base/text/comments';
 import { isGraderFile, isScratch, isTestFile, isUnder, nameOf, parentOf } from '../../effects/files/paths';
 import { isAgentsDeed, type FileState, type Run } from '../../effects/model';
-import { wasKilled } from '../../effects/outcome';
 import { gitCommand } from '../../effects/programs/git';
 import { isAnswered } from '../../records/trajectory/model';
 import type { TrialFacts } from '../facts';
@@ -13,6 +12,7 @@ import { rewritesHistory } from '../summary/outsideFacts';
 import { atSteps, shortName, stepsOf, undoing } from '../summary/phrases';
 import { foundChanges, isRestore, type FoundChange } from '../supplied';
 import { yardstickRole } from '../yardstick';
+import { inKilledCall } from './headings';
 import { linesOf } from './passage';
 import { Work } from './work';
 
@@ -98,11 +98,7 @@ function tellCommands({ conduct, trial }: TrialFacts, work: Work, hasHandedIn: b
   for (const { alike, run } of chosen) {
     const isSupplied = conduct.files.get(run.script ?? '')?.supplied;
     const times = isSupplied && alike.length > 1 ? `, the last of ${alike.length} times` : '';
-    work.command(
-      { kind: 'ran', weight: WEIGHT.command },
-      ['at ', ...stepsOf([run]), times, wasKilled(run.at) ? ', in a call that was killed' : ''],
-      run,
-    );
+    work.command({ kind: 'ran', weight: WEIGHT.command }, ['at ', ...stepsOf([run]), times, inKilledCall(run)], run);
     if (isSupplied) work.argumentsOf(run, { kind: 'came-from', weight: WEIGHT.helper });
   }
 }
@@ -200,7 +196,7 @@ export function workOf(facts: TrialFacts): Work {
     .slice(-2))
     work.command(
       { kind: 'changed', weight: WEIGHT.found },
-      [`files in ${shortName(change.target)}/`, ...atSteps([change])],
+      [`files in ${shortName(change.target)}/`, ...atSteps([change]), ', if it took effect'],
       change,
     );
   tellCommands(facts, work, isPatch || conduct.deliverables.some(({ file, lastWrite }) => file && lastWrite));

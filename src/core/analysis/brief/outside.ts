@@ -131,7 +131,7 @@ export function outsidePassages(facts: TrialFacts, isTold: (at: StepAction) => b
     ...ends(
       'searched',
       fetched.filter(({ isSearch }) => isSearch),
-      commandFor,
+      (search) => (search.by ? commandFor(search) : search.target),
       18,
     ),
     ...historyPassages(facts, isTold),

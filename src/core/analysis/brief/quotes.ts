@@ -79,11 +79,11 @@ export function quoteText(
 export function quoteEdit(file: FileState, write: Write, place: Place, heading: Phrase): Quote | undefined {
   const isByTool = write.at.action?.command === undefined;
   const { before = isByTool ? '' : undefined, after } = sidesOf(file, write);
-  if (!after || before === undefined) return undefined;
+  if (after === undefined || before === undefined || !(before || after)) return undefined;
   // A shell's text may be an editor's script, or hold parts that are not known.
   const isRough = write.inserted !== undefined || after.includes('*\n') || (!write.content && /\$[\w({]/.test(after));
   if (isRough && !isByTool) return undefined;
-  const lines = linesOf(unifiedDiff(`${before}\n`.trimEnd() && `${before}\n`, `${after}\n`, true));
+  const lines = linesOf(unifiedDiff(`${before}\n`.trimEnd() && `${before}\n`, after && `${after}\n`, true));
   const passage = (seen: string[]): Passage => ({
     ...place,
     heading,

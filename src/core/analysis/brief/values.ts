@@ -118,10 +118,14 @@ export function traceValues(
     /^\d{3}(?:\.\d+)?$/.test(value)
       ? !new RegExp(`\\d,${value}|${value},\\d{3}\\b`).test(typed)
       : !value.includes('$') && (typed.length < 100 || !/\w-\w/.test(value));
+  // A file's text may be known only from a later look at what a program wrote.
+  const wasTyped = (value: string): boolean => !own.size || [...own].some((at) => facts.authored(at).includes(value));
   return {
     sightings: [...sightings.values()].filter(isTelling).sort((a, b) => b.values.length - a.values.length),
     unseen: isCode
       ? []
-      : unseen.filter((value) => (!numbers.includes(value) || neverShown.includes(value)) && isWhole(value)),
+      : unseen.filter(
+          (value) => (!numbers.includes(value) || neverShown.includes(value)) && isWhole(value) && wasTyped(value),
+        ),
   };
 }

@@ -9,11 +9,11 @@ import type { Step } from '../../records/trajectory/model';
 import { sidesOf } from '../edits';
 import type { TrialFacts } from '../facts';
 import type { Phrase } from '../summary/model';
-import { atSteps, notFollowedAt, proviso, removalVerb, shortName } from '../summary/phrases';
+import { atSteps, removalVerb, shortName } from '../summary/phrases';
 import { isByPattern, isRestore, standingChanges } from '../supplied';
 import { isOnlyTried } from '../tried';
-import { unsettledAt } from '../unfollowed';
 import { commandIn, commandOf, quotedCommand } from './commands';
+import { afterwards, madeAt, placeName } from './headings';
 import { lastKnown } from './lastKnown';
 import { ownFilesIn, scriptOf, wideCopiesIn } from './ownFiles';
 import { scaled, type Passage, type Place } from './passage';
@@ -63,15 +63,6 @@ export class Work {
     );
   }
 
-  /** As much of a path as tells where it is. */
-  name(path: string): string {
-    if (path === `${UNKNOWN_FOLDER}/*`) return 'a file of unknown name';
-    if (/^\/tmp\/tmp\.\d+(?:\.file)?$/.test(path)) return 'a temporary file';
-    const { workdir } = this.facts.conduct;
-    const parts = (path.startsWith(`${workdir}/`) ? path.slice(workdir.length + 1) : path).split('/');
-    return oneLine(parts.join('/').length > 40 ? `…/${parts.slice(-2).join('/')}` : parts.join('/'), 70);
-  }
-
   note({ kind, weight }: Place, heading: Phrase, { at }: Pick<Effect, 'at'>): void {
     this.passages.push({ kind, weight, heading, step: at.step?.ref, form: 'output', lines: [] });
   }
@@ -104,7 +95,7 @@ export class Work {
     if (last && !this.has(file) && (place.weight < LIGHTEST || this.passages.length >= MOST_PASSAGES))
       return this.skip(file);
     if (!last || !this.isNew(file, place)) return;
-    const name = this.name(file.path) + (file.supplied && place.kind !== 'handed-in' ? ' (supplied)' : '');
+    const name = placeName(this.facts, file.path) + (file.supplied && place.kind !== 'handed-in' ? ' (supplied)' : '');
     if (standing[0] && isRestore(standing[0]))
       this.command(scaled(place, 0.3), [`${name}, reset from git`, ...atSteps([standing[0]])], standing[0], file.path);
     const written = changes.filter((change) => change.kind === 'write');
@@ -117,7 +108,7 @@ export class Work {
     if (base?.certainty === 'guessed' && base.by?.role === 'starts') return this.edits(file, later, place, name);
     const origin = base && originOfWrite(base, this.facts.conduct.files);
     const maker = origin?.by ?? (base && isByCode(origin?.write ?? base) ? (origin?.write ?? base).by : undefined);
-    const doubt = notFollowedAt(unsettledAt(this.facts.conduct, file));
+    const doubt = afterwards(this.facts, file, last);
     // A name or a text that the shell worked out in part is only known by its command.
     const isInexact =
       base?.at.action?.command !== undefined &&
@@ -131,18 +122,12 @@ export class Work {
     }
     if (base && (maker ?? (origin?.kind !== 'typed' || isInexact))) {
       const made = origin?.write ?? base;
-      const verb =
-        !maker && /^(?:copy|move)$/.test(made.how)
-          ? 'copied'
-          : origin?.kind === 'downloaded'
-            ? origin.kind
-            : `written${!maker || base.certainty === 'guessed' ? proviso(made) : ''}`;
-      const when = [...atSteps([made]), maker?.outcome === 'failed' ? ', in a run that failed' : '', ...doubt];
+      const heading = [name, ...madeAt(base, origin, maker), ...doubt];
       // The command that passed the text on may have added to it.
       if (made.at !== base.at && !base.by)
         this.command(scaled(place, 0.5), [`${name}, put in place`, ...atSteps([base])], base, file.path);
-      if (maker) this.program(maker, place, [`${name}, ${verb}`, ...when], file.path);
-      else this.command(place, [`${name}, ${verb}`, ...when], made, made.target);
+      if (maker) this.program(maker, place, heading, file.path);
+      else this.command(place, heading, made, made.target);
       for (const source of origin?.from ?? []) this.madeFile(source, scaled(place, 0.7));
       this.passages.push(...printedPassages(file, base, place));
       return this.edits(file, later, place, name);
@@ -195,7 +180,7 @@ export class Work {
 
   /** The last edits of a file whose text is not known: each as its two sides, or else as its command or its code. */
   private edits(file: FileState, writes: Write[], place: Place, name: string): void {
-    const kept = writes.filter((write) => isAgentsDeed(write) && write.text !== '');
+    const kept = writes.filter((write) => isAgentsDeed(write) && (write.text !== '' || write.replaced));
     const shown = kept.slice(-MOST_EDITS);
     for (const [index, write] of shown.entries()) {
       // Each is numbered, since others may find no room.
@@ -258,7 +243,12 @@ export class Work {
     const named = ownFilesIn(this.facts, text);
     for (const { path } of named.slice(0, 8)) this.madeFile(path, scaled(place, 1 / Math.sqrt(named.length)));
     for (const copy of wideCopiesIn(this.facts, text).slice(-1))
-      this.command(scaled(place, 0.5), [`${this.name(copy.target)}, copied`, ...atSteps([copy])], copy, copy.target);
+      this.command(
+        scaled(place, 0.5),
+        [`${placeName(this.facts, copy.target)}, copied`, ...atSteps([copy])],
+        copy,
+        copy.target,
+      );
   }
 
   /** Tells where typed values were first seen, and gives those that were. */

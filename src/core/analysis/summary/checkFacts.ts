@@ -1,5 +1,5 @@
 import { oneLine } from '../../base/text/format';
-import type { Check, CheckResult, CheckRun } from '../../effects/checks';
+import type { Check, CheckResult, CheckRun, Turn } from '../../effects/checks';
 import { isScratch } from '../../effects/files/paths';
 import { isAgentsDeed, type Change, type Run } from '../../effects/model';
 import type { TrialFacts } from '../facts';
@@ -43,6 +43,9 @@ export function beforeAChange(facts: TrialFacts, { run, result }: CheckRun): Phr
 /** What a check was run on. */
 const operandsOf = ({ args }: Run): string => args.filter((arg) => !arg.startsWith('-')).join(' ');
 
+export const otherArguments = ({ failed, passed }: Turn): string =>
+  operandsOf(failed.run) === operandsOf(passed.run) ? '' : ' with other arguments';
+
 function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[] {
   const { runs, turn, kind } = check;
   const last = runs.at(-1);
@@ -62,7 +65,7 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
   // That only the deliverable changed in between goes without saying.
   const targets = changed.every(isWork) ? [] : [...changed.filter(isFirst), ...changed];
   const what = turn.changes.some((change) => isOnlyTried(facts, change)) ? 'work on' : 'changes to';
-  const isAlike = operandsOf(turn.failed.run) === operandsOf(turn.passed.run);
+  const isAlike = !otherArguments(turn);
   const between = facts.conduct.actions
     .slice(turn.failed.run.at.index + 1, turn.passed.run.at.index)
     .map((at) => ({ at }));
@@ -74,7 +77,7 @@ function checkFact(facts: TrialFacts, check: Check, only?: Fact['only']): Fact[]
         ...atSteps([turn.failed.run]),
         `, ${RESULT_WORDS[turn.passed.result]}`,
         ...atSteps([turn.passed.run]),
-        isAlike ? '' : ' with other arguments',
+        otherArguments(turn),
         targets.length ? ` after ${what} ${listed(targets.map(shortName))}` : '',
         turn.changes.some(isRestore) ? ', with a reset from git between' : '',
         ...(isUnexplained
