@@ -83,8 +83,10 @@ export class TrialsTree implements vscode.TreeDataProvider<TreeNode> {
    */
   async targetOfKey(focused: TreeNode | undefined): Promise<string[]> {
     if (!focused && performance.now() < Math.max(this.lastFetch, this.lastRedraw) + QUIET_MS) return [];
-    const isAlone =
-      focused && !(this.lastSelection.length > 1 && this.lastSelection.some(({ id }) => id === focused.id));
+    // A selection that was made during a redraw was told without the rows that were being fetched.
+    const { selection } = this.view;
+    const selected = selection.length > this.lastSelection.length ? selection : this.lastSelection;
+    const isAlone = focused && !(selected.length > 1 && selected.some(({ id }) => id === focused.id));
     return (isAlone ? [focused] : await this.selection()).flatMap(({ address }) => address ?? []);
   }
 
